@@ -1,0 +1,63 @@
+"""What every benchmark shares: timing, running a whole process, and printing a row."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+KEYAUDIT = str(Path(sys.executable).with_name("keyaudit"))
+
+
+def best_seconds(job: Callable[[], object], repeat: int = 3) -> float:
+    """The shortest wall-clock time of several runs."""
+    times = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@dataclass(frozen=True)
+class ProcessCost:
+    seconds: float
+    megabytes: float
+
+
+def process_cost(command: Sequence[str | Path], repeat: int = 1) -> ProcessCost:
+    """Best wall-clock time and peak memory of a command. Exit 1, a finding, is no failure."""
+    costs = []
+    for _ in range(repeat):
+        launch = [sys.executable, "-S", __file__, *map(str, command)]
+        report = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout
+        costs.append(ProcessCost(*map(float, report.split())))
+    return min(costs, key=lambda cost: cost.seconds)
+
+
+def row(measure: str, ours: str, peer: str = "", target: str = "") -> None:
+    """Print one line of a Markdown table."""
+    print(f"| {measure} | {ours} | {peer} | {target} |", flush=True)
+
+
+def header(title: str) -> None:
+    print(f"\n## {title}\n")
+    row("measure", "keyaudit", "peer", "target")
+    row("---", "---", "---", "---")
+
+
+def _launch(command: Sequence[str]) -> None:
+    """Run from a small process, because a child's peak memory starts at its parent's."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"{command[0]} failed")
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    print(time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6)
+
+
+if __name__ == "__main__":
+    _launch(sys.argv[1:])

@@ -1,0 +1,44 @@
+"""`[tool.keyaudit]` in the nearest pyproject.toml.
+
+The repository under audit may have written it, so no setting here shows secrets, runs code,
+names an output file or uses the network.
+"""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from keyaudit.findings import KeyauditError
+
+Bits = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    min_password_bits: Bits | None = None
+    min_key_bits: Bits | None = None
+    min_entropy: Bits | None = None
+    policy: str | None = None
+    fail_on: Literal["error", "warning", "note"] = "error"
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
+def load_config() -> Config:
+    folder = Path.cwd()
+    for path in (parent / "pyproject.toml" for parent in (folder, *folder.parents)):
+        if path.is_file():
+            return _read(path)
+    return Config()
+
+
+def _read(path: Path) -> Config:
+    try:
+        document = tomllib.loads(path.read_text("utf-8-sig", "replace"))
+        config = msgspec.convert(document.get("tool", {}).get("keyaudit", {}), Config)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise KeyauditError(f"{path}: cannot read [tool.keyaudit]: {error}") from None
+    if config.policy and (beside := path.parent / config.policy).exists():
+        return msgspec.structs.replace(config, policy=str(beside))
+    return config

@@ -1,0 +1,83 @@
+"""Where a finished report goes, and the exit code that follows from it."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from keyaudit.cli.config import load_config
+from keyaudit.findings import KeyauditError, Report, Severity
+from keyaudit.render import render
+
+
+def emit(
+    report: Report,
+    format: str,
+    output: Path | None,
+    fail_on: str | None = None,
+    ignore: Iterable[str] | None = None,
+    inputs: Iterable[str | Path] = (),
+) -> NoReturn:
+    """Apply `--ignore` and `--fail-on`, write the report, and exit. `inputs` are never replaced."""
+    config = load_config()
+    report = report.ignoring([*config.ignore, *(ignore or ())])
+    report = replace(report, fail_on=Severity(fail_on or config.fail_on))
+    if output and str(output) != "-":
+        write_private(output, render(report, format), inputs)
+    else:
+        _print(report, format)
+    if format != "text" or output:
+        _warn(report.unreadable)
+    raise typer.Exit(2 if report.unreadable else 0 if report.passed else 1)
+
+
+def write_private(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> None:
+    """Write a whole file or nothing, readable by its owner alone."""
+    data = text.encode("utf-8", "backslashreplace")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+            return
+        if path.exists() and any(Path(i).exists() and path.samefile(i) for i in inputs):
+            raise KeyauditError(f"{path} is an input, so the report will not replace it.")
+        target = path.resolve()
+        descriptor, scratch = tempfile.mkstemp(dir=target.parent, prefix=".keyaudit-")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(data)
+            Path(scratch).replace(target)
+        finally:
+            Path(scratch).unlink(missing_ok=True)
+    except OSError as error:
+        raise KeyauditError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def _print(report: Report, format: str) -> None:
+    try:
+        if format == "text":
+            from rich.console import Console
+
+            from keyaudit.render.text import draw
+
+            console = Console(highlight=False)
+            with console.capture() as page:
+                draw(report, console)
+            sys.stdout.write("".join(line.rstrip() + "\n" for line in page.get().splitlines()))
+        else:
+            sys.stdout.buffer.write(render(report, format).encode("utf-8", "backslashreplace"))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Typer would exit 1, which means a finding.
+        raise typer.Exit(141) from None
+
+
+def _warn(messages: Iterable[str]) -> None:
+    from keyaudit.render.escape import printable
+
+    for message in messages:
+        print(f"keyaudit: {printable(message)}", file=sys.stderr)

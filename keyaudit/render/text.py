@@ -1,0 +1,171 @@
+"""Reports for a terminal, or as plain text."""
+
+import io
+from collections.abc import Iterator
+from typing import assert_never
+
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from keyaudit import blocks
+from keyaudit.findings import Finding, Report, Severity
+from keyaudit.render.escape import printable
+
+MAX_WIDTH = 100
+PLACES_PER_RULE = 20
+STYLES: dict[blocks.Tone, str] = {
+    "plain": "",
+    "muted": "dim",
+    "good": "green",
+    "warn": "yellow",
+    "bad": "red",
+}
+SEVERITY_STYLES = {Severity.NOTE: "cyan", Severity.WARNING: "yellow", Severity.ERROR: "red"}
+
+
+def render(report: Report) -> str:
+    page = io.StringIO()
+    draw(report, Console(file=page, width=MAX_WIDTH, color_system=None))
+    return "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
+
+
+def draw(report: Report, console: Console) -> None:
+    console.width = min(console.width, MAX_WIDTH)
+    console.print(_text(report.title, "bold"))
+    draw_blocks(report.blocks, console)
+    if report.findings:
+        draw_blocks((blocks.Heading("Findings"),), console)
+        for group in _group_by_rule(report.findings):
+            console.print(_finding_group(group))
+    draw_blocks(tuple(_footer(report)), console)
+
+
+def draw_blocks(body: tuple[blocks.Block, ...], console: Console) -> None:
+    previous = None
+    for block in body:
+        if not isinstance(previous, blocks.Heading):
+            console.print()
+        console.print(_block(block, console))
+        previous = block
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style, overflow="fold")
+
+
+def _block(block: blocks.Block, console: Console) -> RenderableType:
+    match block:
+        case blocks.Heading():
+            return _text(block.text, "bold cyan")
+        case blocks.Paragraph():
+            return _text(block.text, STYLES[block.tone])
+        case blocks.Verdict():
+            label = _text(f" {block.label} ", f"bold reverse {STYLES[block.tone]}")
+            return _pairs([(label, _text(block.text, "bold"))], gap=1)
+        case blocks.Bullets():
+            return _pairs([(Text("-", "dim"), _text(item)) for item in block.items], gap=1)
+        case blocks.Facts():
+            return _pairs([(_text(name, "dim"), _text(value)) for name, value in block.rows])
+        case blocks.Table():
+            return _table(block)
+        case blocks.Bars():
+            return _bars(block, console)
+        case blocks.LineChart():
+            from keyaudit.render.text_chart import line_chart
+
+            return line_chart(block, console)
+        case blocks.Tree():
+            return _tree(block)
+        case _:
+            assert_never(block)
+
+
+def _pairs(rows: list[tuple[Text, Text]], gap: int = 2) -> Grid:
+    grid = Grid.grid(padding=(0, gap, 0, 0))
+    grid.add_column(overflow="fold")
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def _table(table: blocks.Table) -> Grid:
+    grid = Grid(box=None, pad_edge=False, header_style="dim")
+    for index, name in enumerate(table.columns):
+        grid.add_column(_text(name), justify="right" if index in table.numeric else "left")
+    for row in table.rows:
+        grid.add_row(
+            *(_text(c) if isinstance(c, str) else _text(c.text, STYLES[c.tone]) for c in row)
+        )
+    return grid
+
+
+def _bars(chart: blocks.Bars, console: Console) -> Grid:
+    rows = [(_text(b.label), _text(b.figure, "bold"), _text(b.note, "dim")) for b in chart.bars]
+    labels, figures, notes = (max((r[i].cell_len for r in rows), default=0) for i in range(3))
+    room = console.width - labels - figures - 4
+    show_notes = notes > 0 and room - notes >= 14
+    length = min(40, max(6, room - (notes + 2 if show_notes else 0)))
+    maximum = chart.maximum or max((bar.value for bar in chart.bars), default=0) or 1
+    grid = Grid.grid(padding=(0, 2, 0, 0))
+    grid.add_column()
+    grid.add_column(width=length, no_wrap=True)
+    grid.add_column(justify="right", no_wrap=True)
+    for bar, (label, figure, note) in zip(chart.bars, rows, strict=True):
+        shape = _bar(min(bar.value / maximum, 1) * length, console.options.ascii_only)
+        drawn = Text(shape, STYLES[bar.tone] or "blue")
+        grid.add_row(label, drawn, figure, *([note] if show_notes else []))
+    return grid
+
+
+def _bar(cells: float, ascii_only: bool) -> str:
+    if cells <= 0:
+        return ""
+    if ascii_only:
+        return "#" * max(1, round(cells))
+    whole, eighths = divmod(max(1, round(cells * 8)), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+
+
+def _tree(node: blocks.Tree) -> RenderableType:
+    from rich.tree import Tree
+
+    def grow(node: blocks.Tree) -> Tree:
+        tree = Tree(_text(node.label), guide_style="dim")
+        tree.children = [grow(child) for child in node.children]
+        return tree
+
+    return grow(node)
+
+
+def _group_by_rule(findings: tuple[Finding, ...]) -> list[list[Finding]]:
+    """Worst first, with the reason and the remedy said once for each rule."""
+    groups: dict[tuple[str, Severity, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.rule, finding.severity, finding.fix), []).append(finding)
+    return sorted(groups.values(), key=lambda group: -group[0].severity.level)
+
+
+def _finding_group(group: list[Finding]) -> Grid:
+    first = group[0]
+    severity = Text(f"{first.severity:7}", f"bold {SEVERITY_STYLES[first.severity]}")
+    rows = [(severity, _text(first.rule, "bold"))]
+    for finding in group[:PLACES_PER_RULE]:
+        place = f"{finding.location}: " if finding.location else ""
+        rows.append((Text(), _text(place + finding.message)))
+    if len(group) > PLACES_PER_RULE:
+        more = f"and {len(group) - PLACES_PER_RULE:,} more, which --format json lists"
+        rows.append((Text(), Text(more, "dim")))
+    rows.append((Text("why", "dim", justify="right"), _text(first.why, "dim")))
+    rows.append((Text("fix", "dim", justify="right"), _text(first.fix)))
+    return _pairs(rows)
+
+
+def _footer(report: Report) -> Iterator[blocks.Block]:
+    if report.unreadable:
+        yield blocks.Heading("Not read")
+        yield blocks.Bullets(report.unreadable)
+    counts = {"Findings ignored": report.ignored, "Files excluded": report.excluded}
+    if skipped := " ".join(f"{what}: {count:,}." for what, count in counts.items() if count):
+        yield blocks.Paragraph(skipped, "muted")

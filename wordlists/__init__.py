@@ -1,0 +1,1 @@
+"""The guess model's data. NOTICE credits its sources."""
