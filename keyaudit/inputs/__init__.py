@@ -1,0 +1,1 @@
+"""Files as text, tables and secret records, read within stated limits."""

@@ -1,0 +1,65 @@
+"""Files and standard input as bytes or text."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import MAX_FILE_BYTES, check_size
+
+STDIN = "-"
+
+
+def source_name(path: str | Path) -> str:
+    return "standard input" if str(path) == STDIN else str(path)
+
+
+def file_size(path: str | Path) -> int | None:
+    """The size of a regular file. A pipe or a device has none."""
+    return Path(path).stat().st_size if str(path) != STDIN and Path(path).is_file() else None
+
+
+@contextmanager
+def open_binary(path: str | Path) -> Iterator[BinaryIO]:
+    """Open a file, or standard input for `-`. A failure to open or read it names the file."""
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == STDIN else Path(path).open("rb") as file:
+            yield file
+    except OSError as error:
+        raise KeyauditError(f"cannot read {source_name(path)}: {error.strerror}.") from None
+
+
+def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with open_binary(path) as file:
+        check_size(source_name(path), file_size(path) or 0, limit)
+        data = file.read(limit + 1)
+    check_size(source_name(path), len(data), limit)
+    return data
+
+
+def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A whole file, with its line ends as they are."""
+    return decode(read_bytes(path, limit), source_name(path))
+
+
+def decode(data: bytes, source: str = "the input") -> str:
+    """Text in whichever encoding it was saved, without a byte-order mark."""
+    # The detector rates text by how much it reads like prose, so it would misread random secrets.
+    if _is_utf8(data):
+        return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, threshold=1, preemptive_behaviour=False).best()
+    if best is None:
+        raise KeyauditError(f"{source} is not text. Save it as UTF-8.")
+    return str(best).removeprefix("\ufeff")
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in data[:4]  # UTF-16 without a mark is often valid UTF-8 too.
