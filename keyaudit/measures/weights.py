@@ -1,0 +1,81 @@
+"""Counts or probabilities from the caller, checked."""
+
+import math
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyaudit.findings import KeyauditError
+from keyaudit.measures.logspace import Floats
+
+Weights: TypeAlias = Iterable[float | Fraction] | Mapping[Any, float] | NDArray[Any]
+
+SUM_TOLERANCE = 1e-6
+
+
+def as_numbers(values: Weights, what: str = "weights") -> NDArray[Any]:
+    """A flat array of real numbers, without copying one that already is."""
+    if isinstance(values, str | bytes | bytearray):
+        raise KeyauditError(f"{what} must be numbers, not text. entropy_of() measures a text.")
+    try:
+        if hasattr(values, "__array__"):
+            array = np.asarray(values)
+            if array.dtype.kind not in "fiu":
+                array = array.astype(np.float64, casting="unsafe" if array.dtype == "O" else "safe")
+        else:
+            array = np.fromiter(values.values() if isinstance(values, Mapping) else values, float)
+    except (TypeError, ValueError, OverflowError):
+        raise KeyauditError(f"{what} must be a flat list of numbers that fit a float.") from None
+    if not array.size:
+        raise KeyauditError(f"there are no {what}: the input is empty.")
+    if array.ndim != 1:
+        raise KeyauditError(f"{what} must be a flat list of numbers.")
+    return array
+
+
+def checked_weights(weights: Weights, what: str = "weights") -> tuple[NDArray[Any], float]:
+    """The weights and their total."""
+    array = as_numbers(weights, what)
+    lowest = array.min()
+    if not lowest >= 0:
+        raise KeyauditError(f"{what} cannot be {'negative' if lowest < 0 else 'NaN'}.")
+    with np.errstate(over="ignore"):
+        total = float(array.sum(dtype=np.float64))
+    if total == 0:
+        raise KeyauditError(f"{what} cannot all be zero.")
+    if total == math.inf:
+        if array.max() == math.inf:
+            raise KeyauditError(f"{what} cannot be infinite.")
+        return checked_weights(array / array.max(), what)
+    return array, total
+
+
+def as_probabilities(weights: Weights, what: str = "weights") -> Floats:
+    array, total = checked_weights(weights, what)
+    return np.asarray(np.divide(array, total, dtype=np.float64))
+
+
+def check_sum(total: float, what: str) -> None:
+    if not abs(total - 1) <= SUM_TOLERANCE:
+        raise KeyauditError(f"{what} must sum to 1, but they sum to {total:.9g}.")
+
+
+def check_chance(chance: float | Fraction, what: str = "a chance") -> None:
+    if not 0 <= chance <= 1:
+        cause = "negative" if chance < 0 else "above 1" if chance > 1 else "NaN"
+        raise KeyauditError(f"{what} must be between 0 and 1, and cannot be {cause}.")
+
+
+def check_lengths(first: int, second: int) -> None:
+    if first != second:
+        raise KeyauditError(f"the inputs have unequal lengths: {first:,} and {second:,}.")
+
+
+def whole_number(number: float, what: str, least: int = 0) -> int:
+    if not least <= number < math.inf or number != int(number):
+        cause = ", and cannot be negative" if number < 0 else ""
+        raise KeyauditError(f"{what} must be a whole number of at least {least}{cause}.")
+    return int(number)
