@@ -1,0 +1,111 @@
+"""Counts the printable ASCII passwords that meet a policy's length and class constraints.
+
+Characters that every constraint treats alike form a group, and no constraint sees more of a
+group than some cap. So a password's profile, its count from each group up to that cap, decides
+whether it passes, and the passwords of one profile can be counted by multinomials.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+
+from keyaudit.findings import KeyauditError
+from keyaudit.policy.characters import PRINTABLE, CharClass
+from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, Quota
+
+MAX_PROFILES = 300_000
+
+
+@dataclass(frozen=True)
+class _Group:
+    size: int
+    cap: int
+    classes: frozenset[CharClass]
+
+
+class KeySpace:
+    def __init__(self, constraints: Sequence[Constraint]) -> None:
+        alphabets = [c.allowed for c in constraints if isinstance(c, Alphabet)]
+        self.alphabet = frozenset(c for c in PRINTABLE if all(c in a for a in alphabets))
+        limits = (c.length for c in constraints if isinstance(c, MaxLength))
+        self.max_length = min(limits, default=None)
+        self.exact = all(isinstance(c, Quota | Alphabet | MaxLength) for c in constraints)
+        self._quotas = [c for c in constraints if isinstance(c, Quota)]
+
+    @cached_property
+    def min_length(self) -> int:
+        """The shortest length that meets the quotas, whether or not it is under the maximum."""
+        stated = (quota.need for quota in self._quotas if quota.counts_length)
+        return min((shortest for _, shortest in self._passing), default=max(stated, default=0))
+
+    @property
+    def is_empty(self) -> bool:
+        too_long = self.max_length is not None and self.min_length > self.max_length
+        return too_long or not self._passing
+
+    def count(self, length: int) -> int:
+        if self.max_length is not None and length > self.max_length:
+            return 0
+        total = 0
+        for profile, shortest in self._passing:
+            if shortest > length:
+                continue
+            ways, left, full = 1, length, []
+            for group, count in zip(self._groups, profile, strict=True):
+                if count == group.cap:
+                    full.append((group.size, group.cap))
+                else:
+                    ways *= math.comb(left, count) * group.size**count
+                    left -= count
+            total += ways * _strings_with_at_least(tuple(full), left)
+        return total
+
+    @cached_property
+    def _groups(self) -> list[_Group]:
+        caps = [pair for quota in self._quotas for pair in quota.caps]
+        sizes = Counter(frozenset(k for k, _ in caps if c in k) for c in sorted(self.alphabet))
+        return [
+            _Group(size, max((cap for kind, cap in caps if kind in classes), default=0), classes)
+            for classes, size in sizes.items()
+        ]
+
+    @cached_property
+    def _passing(self) -> list[tuple[tuple[int, ...], int]]:
+        """Each profile that can pass, with the shortest length at which it does."""
+        if math.prod(group.cap + 1 for group in self._groups) > MAX_PROFILES:
+            raise KeyauditError("the policy counts too many characters by class to analyse.")
+        return list(self._find_passing())
+
+    def _find_passing(self) -> Iterator[tuple[tuple[int, ...], int]]:
+        members = [
+            [([i for i, g in enumerate(self._groups) if kind in g.classes], cap) for kind, cap in q]
+            for q in (quota.caps for quota in self._quotas)
+        ]
+        for profile in product(*(range(group.cap + 1) for group in self._groups)):
+            shortest = sum(profile)
+            for quota, caps in zip(self._quotas, members, strict=True):
+                lack = quota.need - sum(min(sum(profile[i] for i in of), cap) for of, cap in caps)
+                if quota.counts_length:
+                    shortest = max(shortest, lack)
+                elif lack > 0:
+                    break
+            else:
+                can_grow = any(n == g.cap for n, g in zip(profile, self._groups, strict=True))
+                if can_grow or shortest == sum(profile):
+                    yield profile, shortest
+
+
+@cache
+def _strings_with_at_least(groups: tuple[tuple[int, int], ...], length: int, free: int = 0) -> int:
+    """Strings with a least count from each (size, count) group, and any of `free` characters."""
+    if not groups:
+        return int(free**length)
+    (size, least), rest = groups[0], groups[1:]
+    too_few = (
+        math.comb(length, n) * int(size**n) * _strings_with_at_least(rest, length - n, free)
+        for n in range(min(least, length + 1))
+    )
+    return _strings_with_at_least(rest, length, free + size) - sum(too_few)
