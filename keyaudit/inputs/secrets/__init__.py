@@ -1,0 +1,1 @@
+"""Vault exports, password lists and configuration files as batches of secrets."""

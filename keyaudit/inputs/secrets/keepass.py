@@ -1,0 +1,86 @@
+"""KeePass 2 and KeePassXC: the XML export, and the database that holds the same XML."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.records import (
+    TRASH,
+    Entry,
+    Source,
+    UnrecognisedError,
+    encrypted,
+    login,
+)
+
+REFERENCE = re.compile(r"\{REF:P@I:([0-9A-F]{32})\}", re.IGNORECASE)
+
+
+def read_xml(text: str, source: Source) -> Iterator[Entry]:
+    from defusedxml import DefusedXmlException, ElementTree
+
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ParseError as error:
+        line = error.position[0]
+        raise KeyauditError(
+            f"{source.path} is truncated or is not valid XML (line {line})."
+        ) from None
+    except DefusedXmlException:
+        raise KeyauditError(f"{source.path} declares XML entities, which no export has.") from None
+    if root.tag != "KeePassFile":
+        raise UnrecognisedError(source.path, "XML of no known export")
+    if any(value.get("Protected", "").lower() == "true" for value in root.iter("Value")):
+        raise encrypted(source.path)
+    source.read_as = "KeePass XML"
+    return _entries(root, source)
+
+
+def read_kdbx(
+    data: bytes, source: Source, ask: Callable[[str], str | None], key_file: Path | None
+) -> Iterator[Entry]:
+    try:
+        from pykeepass import PyKeePass
+        from pykeepass.exceptions import CredentialsError
+    except ImportError:
+        raise KeyauditError(
+            f"{source.path} is a KeePass database. Reading it needs: pip install 'keyaudit[kdbx]'"
+        ) from None
+    password = ask(source.path)
+    if password is None and key_file is None:
+        raise KeyauditError(f"{source.path} is a KeePass database, and needs its master password.")
+    if key_file and not key_file.is_file():
+        raise KeyauditError(f"the key file {key_file} does not exist.")
+    try:
+        database = PyKeePass(
+            io.BytesIO(data), (password or None) if key_file else password, key_file
+        )
+    except CredentialsError:
+        raise KeyauditError(f"{source.path}: wrong master password or key file.") from None
+    except Exception:  # Its parsers raise many types, and some quote what they read.
+        raise KeyauditError(f"{source.path} is truncated or damaged.") from None
+    source.read_as = "KeePass database"
+    return _entries(database.tree.getroot(), source)
+
+
+def _entries(root: Element, source: Source) -> Iterator[Entry]:
+    bin_id = root.findtext("Meta/RecycleBinUUID")
+    bins = [group for group in root.iter("Group") if bin_id and group.findtext("UUID") == bin_id]
+    trashed = {group for top in bins for group in top.iter("Group")}
+    number = 0
+    for group in root.iter("Group"):
+        for entry in group.findall("Entry"):  # Not `iter`, which also finds old versions.
+            number += 1
+            fields = {s.findtext("Key"): s.findtext("Value") or "" for s in entry.findall("String")}
+            password, title, user, url = (
+                fields.get(key, "") for key in ("Password", "Title", "UserName", "URL")
+            )
+            if group in trashed:
+                source.skip(TRASH)
+            elif REFERENCE.fullmatch(password):
+                source.skip("reference")  # The entry that it points to is judged.
+            else:
+                yield login(password, title, user, url, number=number)

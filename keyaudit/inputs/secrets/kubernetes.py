@@ -1,0 +1,72 @@
+"""Kubernetes Secrets, in YAML or JSON."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from yaml import Node
+
+from keyaudit.inputs.secrets.records import Entry, Source, UnrecognisedError
+from keyaudit.inputs.secrets.variables import CIPHERTEXT, POINTER, judge
+from keyaudit.inputs.secrets.yaml_nodes import documents, items, line, mapping, text
+
+FILE_NAME = re.compile(r".*\.(cfg|conf|dockerconfigjson|env|ini|json|properties|toml|ya?ml)")
+ASSIGNMENT = re.compile(
+    r"""(?<![\w.-])([\w.-]++)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s{\[]\S*))"""
+)
+
+
+def read_kubernetes(content: str, source: Source) -> Iterator[Entry]:
+    secrets: dict[Node, None] = {}
+    for document in documents(content, source.path):
+        fields = mapping(document)
+        listed = text(fields.get("kind"))
+        for node in items(fields.get("items")) if listed.endswith("List") else [document]:
+            if listed == "SecretList" or text(mapping(node).get("kind")).lower() == "secret":
+                secrets[node] = None
+            else:
+                source.skip("another kind of resource")
+    if not secrets:
+        raise UnrecognisedError(source.path, "a manifest without a Secret")
+    source.read_as = "Kubernetes Secret"
+    judged: set[Node] = set()
+    for secret in secrets:
+        yield from _read_secret(mapping(secret), source, judged)
+
+
+def _read_secret(fields: dict[str, Node], source: Source, judged: set[Node]) -> Iterator[Entry]:
+    owner = text(mapping(fields.get("metadata")).get("name"))
+    encoded, plain = mapping(fields.get("data")), mapping(fields.get("stringData"))
+    source.skip("overridden by stringData", len(encoded.keys() & plain.keys()))
+    for name, node in (encoded | plain).items():
+        if node in judged:
+            source.skip("alias")
+            continue
+        judged.add(node)
+        if not isinstance(node.value, str):
+            source.reject(line(node), "is a template or a structure, not a value")
+            continue
+        value = text(node) if name in plain else _decode(text(node))
+        label = f"{owner}/{name}" if owner else name
+        if value is None:
+            source.reject(line(node), "is under data, but is not base64")
+        elif FILE_NAME.fullmatch(name) and (settings := ASSIGNMENT.findall(value)):
+            for key, *forms in settings:
+                if key != "auth":  # In a Docker configuration, the user and password once more.
+                    yield from judge(source, key, "".join(forms), line(node), label=label)
+        else:
+            yield from judge(source, name, value, line(node), secret=True, label=label)
+
+
+def _decode(value: str) -> str | None:
+    """The text in a base64 value. Binary data becomes hex, which is as hard to guess."""
+    if CIPHERTEXT.match(value) or POINTER.fullmatch(value):
+        return value
+    try:
+        data = base64.b64decode("".join(value.split()), validate=True)
+    except ValueError:
+        return None
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.hex()

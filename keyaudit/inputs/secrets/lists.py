@@ -1,0 +1,108 @@
+"""Lists with one secret a line, streamed: plain, with counts, `user:password` and potfiles."""
+
+import io
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import IO
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.limits import MAX_LINE_CHARACTERS
+from keyaudit.inputs.secrets.records import NO_PASSWORD, Batch, Format, Source
+
+CHUNK_CHARACTERS = 1 << 17
+DESCRIPTIONS = {
+    Format.PLAIN: "plain list",
+    Format.WITH_COUNT: "list with counts",
+    Format.USER_PASSWORD: "user:password list",
+    Format.HASHCAT: "hashcat potfile",
+    Format.JOHN: "John the Ripper potfile",
+}
+COUNTED = re.compile(r" *([1-9][0-9]{0,9})(?:[ \t](.*))?", re.DOTALL)
+HEX_FIELD = re.compile(r"\$HEX\[((?:[0-9a-fA-F]{2})*)\]")
+CYRILLIC = re.compile(rb"[\xc0-\xff]{3}")  # Western words have no three accents in a row.
+UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def read_list(stream: IO[bytes], encoding: str, source: Source, format: Format) -> Iterator[Batch]:
+    source.read_as = DESCRIPTIONS[format]
+    first = 1
+    for lines in _chunks(stream, encoding, source.path):
+        numbers: Sequence[int] = range(first, first + len(lines))
+        first += len(lines)
+        if not all(lines):
+            numbers = array("q", compress(numbers, lines))
+            source.skip("blank", len(lines) - len(numbers))
+            lines = list(filter(None, lines))
+        batch = _split(Batch(source, lines, numbers), format)
+        if not all(batch.secrets):
+            source.skip(NO_PASSWORD, batch.secrets.count(""))
+            batch = batch.select([row for row, secret in enumerate(batch.secrets) if secret])
+        yield batch
+
+
+def line_end(text: str) -> str:
+    """LF, or CR in a file from an old Mac. Other separators can be part of a password."""
+    return "\r" if "\r" in text and "\n" not in text else "\n"
+
+
+def _chunks(stream: IO[bytes], encoding: str, path: str) -> Iterator[list[str]]:
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    reader = io.TextIOWrapper(stream, encoding, errors, newline="")
+    end = rest = ""
+    while text := reader.read(CHUNK_CHARACTERS):
+        end = end or line_end(text)
+        text, found, rest = (rest + text).rpartition(end)
+        if len(rest) > MAX_LINE_CHARACTERS:
+            raise KeyauditError(f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters.")
+        if found:
+            yield _lines(text, end)
+    if rest:
+        yield _lines(rest, end)
+
+
+def _lines(text: str, end: str) -> list[str]:
+    if "\r" in text and end == "\n":
+        text = text.removesuffix("\r").replace("\r\n", "\n")
+    lines = text.split(end)
+    if text.isascii() or not UNDECODED.search(text):
+        return lines
+    return [
+        line if line.isascii() else _decode(line.encode("utf-8", "surrogateescape"))
+        for line in lines
+    ]
+
+
+def _decode(password: bytes) -> str:
+    """Leaks mix encodings line by line, and one password is too short for a detector."""
+    try:
+        return password.decode()
+    except UnicodeDecodeError:
+        return password.decode(
+            "cp1251" if CYRILLIC.search(password) else "cp1252", "surrogateescape"
+        )
+
+
+def _split(batch: Batch, format: Format) -> Batch:
+    """Take the password from each whole line."""
+    source, lines = batch.source, batch.secrets
+    if format is Format.PLAIN:
+        return batch
+    if format is Format.WITH_COUNT:
+        matches = list(map(COUNTED.fullmatch, lines))
+        source.unsplit += matches.count(None)
+        secrets = [(m[2] or "") if m else line for m, line in zip(matches, lines, strict=True)]
+        return Batch(source, secrets, batch.lines, counts=[int(m[1]) if m else 1 for m in matches])
+    source.unsplit += sum(":" not in line for line in lines)
+    if format is Format.USER_PASSWORD:
+        fields = [line.split(":", 1) for line in lines]
+        contexts = [(pair[0],) if pair[1:] and pair[0] else () for pair in fields]
+        return Batch(source, [pair[-1] for pair in fields], batch.lines, contexts=contexts)
+    split = str.split if format is Format.JOHN else str.rsplit
+    return Batch(source, [_unhex(split(line, ":", 1)[-1]) for line in lines], batch.lines)
+
+
+def _unhex(field: str) -> str:
+    match = field.startswith("$HEX[") and HEX_FIELD.fullmatch(field)
+    return _decode(bytes.fromhex(match[1])) if match else field

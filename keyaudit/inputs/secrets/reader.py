@@ -1,0 +1,245 @@
+"""Walks paths, folders and archives, and hands each file to the reader of its format."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePath
+from typing import IO
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets import detect, folders, streams, tables
+from keyaudit.inputs.secrets.limits import MAX_ARCHIVE_DEPTH, MAX_CONFIG_BYTES
+from keyaudit.inputs.secrets.lists import DESCRIPTIONS, read_list
+from keyaudit.inputs.secrets.records import (
+    Batch,
+    Entry,
+    Format,
+    Source,
+    UnrecognisedError,
+    batched,
+)
+from keyaudit.inputs.text import STDIN, decode, open_binary, source_name
+
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    path: str
+    named: bool  # By the user, rather than found in a folder or an archive.
+    expansion: streams.Expansion
+    format: Format | None
+    depth: int = 0
+
+
+@dataclass(eq=False, repr=False)
+class Reader:
+    """Reads secrets, and keeps an account of every file and row that gave none."""
+
+    format: Format | None = None
+    column: str | None = None
+    exclude: Sequence[str] = ()
+    master_password: Callable[[str], str | None] = lambda path: None
+    key_file: Path | None = None
+    on_read: Callable[[int], None] = lambda size: None
+
+    sources: list[Source] = field(default_factory=list, init=False)
+    passed_over: dict[str, str] = field(default_factory=dict, init=False)  # Path -> reason.
+    excluded: int = field(default=0, init=False)
+    opened: set[Path] = field(default_factory=set, init=False)
+
+    def read(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Batch]:
+        self._referred: list[Path] = []
+        files = [found for path in paths for found in self._walk(os.fspath(path))]
+        named = {Path(path).resolve() for path, is_named in files if is_named}
+        for path, is_named in files:
+            if is_named or Path(path).resolve() not in named:
+                yield from self._read_path(path, is_named, self.format)
+        for env_file in self._referred:
+            if env_file.resolve() not in self.opened and not self._excludes(env_file):
+                yield from self._read_path(str(env_file), True, Format.DOTENV)
+
+    def _walk(self, top: str) -> Iterator[tuple[str, bool]]:
+        if top == STDIN or not os.path.isdir(top):  # noqa: PTH112  Path("") would be ".".
+            if top == STDIN or not self._excludes(PurePath(top)):
+                yield top, True
+            return
+
+        def report(error: OSError) -> None:
+            problem = f"cannot read {error.filename}: {error.strerror}."
+            self.sources.append(Source(error.filename, problems=[problem]))
+
+        for folder, subfolders, names in os.walk(top, onerror=report):
+            subfolders[:] = [s for s in sorted(subfolders) if self._wants(Path(folder, s), top)]
+            for name in sorted(names):
+                if self._wants(Path(folder, name), top):
+                    yield str(Path(folder, name)), False
+
+    def _wants(self, path: Path, top: str) -> bool:
+        if self._excludes(path, path.relative_to(top)):
+            return False
+        if path.is_dir():
+            reason = "a tool's folder" if path.name in folders.TOOL_FOLDERS else None
+            reason = "a link to a folder" if path.is_symlink() else reason
+        else:
+            reason = folders.why_foreign(PurePath(path.name)) if path.is_file() else "not a file"
+        if reason:
+            self.passed_over[str(path)] = reason
+        return not reason
+
+    def _excludes(self, *spellings: PurePath) -> bool:
+        texts = [text for path in spellings for text in (path.as_posix(), path.name)]
+        globs = (glob.removeprefix("./").rstrip("/") for glob in self.exclude)
+        matched = any(fnmatchcase(text, glob) for glob in globs for text in texts)
+        self.excluded += matched
+        return matched
+
+    def _read_path(self, path: str, named: bool, format: Format | None) -> Iterator[Batch]:
+        identity = Path(path) if path == STDIN else Path(path).resolve()
+        if identity in self.opened:
+            return  # Read twice, every secret in it would seem reused.
+        self.opened.add(identity)
+        file = _File(source_name(path), named, streams.Expansion(source_name(path)), format)
+
+        def on_read(size: int) -> None:
+            file.expansion.packed(size)
+            self.on_read(size)
+
+        def batches() -> Iterator[Batch]:
+            with open_binary(path) as stream:
+                yield from self._read_stream(streams.peekable(stream, on_read), file)
+
+        yield from self._accounted(batches(), file)
+
+    def _accounted(self, batches: Iterator[Batch], file: _File) -> Iterator[Batch]:
+        """One file's failure is recorded, and leaves the other files to be read."""
+        try:
+            yield from batches
+        except KeyauditError as error:
+            if not self.sources or self.sources[-1].path != file.path:
+                self.sources.append(Source(file.path))
+            if isinstance(error, UnrecognisedError) and not file.named:
+                self.passed_over[self.sources.pop().path] = error.reason
+            elif file.depth and isinstance(error, streams.ExpansionError):
+                raise
+            else:
+                self.sources[-1].problems.append(str(error))
+
+    def _read_stream(self, stream: io.BufferedReader, file: _File) -> Iterator[Batch]:
+        head = stream.peek()
+        inner = streams.decompressed(stream)
+        if not (inner or streams.ZIP.match(head) or streams.TAR.match(head)):
+            yield from self._read_content(stream, file)
+            return
+        if file.depth == MAX_ARCHIVE_DEPTH:
+            raise KeyauditError(f"{file.path} is nested over {MAX_ARCHIVE_DEPTH} archives deep.")
+        file = replace(file, depth=file.depth + 1)
+        with streams.reporting_damage(file.path):
+            if inner:
+                yield from self._read_stream(streams.peekable(inner, file.expansion.unpacked), file)
+            elif streams.ZIP.match(head):
+                yield from self._read_zip(streams.read_whole(stream, file.path), file)
+            else:
+                yield from self._read_members(streams.tar_members(stream, file.path), file)
+
+    def _read_zip(self, data: bytes, file: _File) -> Iterator[Batch]:
+        with streams.open_zip(data, file.path) as archive:
+            file.expansion.check(sum(member.file_size for member in archive.filelist))
+            names = [member.filename for member in archive.filelist if not member.is_dir()]
+            if "xl/workbook.xml" in names:
+                self.sources.append(source := Source(file.path, Format.TABLE))
+                yield from batched(source, tables.read_table(data, source, self.column))
+            else:
+                only = names[0] if len(names) == 1 and file.named else folders.vault_member(names)
+                yield from self._read_members(streams.zip_members(archive), file, only)
+
+    def _read_members(
+        self, members: Iterator[tuple[str, IO[bytes]]], archive: _File, only: str | None = None
+    ) -> Iterator[Batch]:
+        for name, stream in members:
+            file = replace(archive, path=f"{archive.path}/{name}", named=name == only)
+            if self._excludes(PurePath(file.path), PurePath(name)):
+                continue
+            reason = "not the export's logins" if only else folders.why_foreign(PurePath(name))
+            if reason and not file.named:
+                self.passed_over[file.path] = reason
+            else:
+                content = streams.peekable(stream, file.expansion.unpacked)
+                yield from self._accounted(self._read_stream(content, file), file)
+
+    def _read_content(self, stream: io.BufferedReader, file: _File) -> Iterator[Batch]:
+        self.sources.append(source := Source(file.path))
+        head = stream.peek()
+        encoding = detect.text_encoding(head)
+        source.format = self._format(head, head.decode(encoding, "replace"), file)
+        if source.format in DESCRIPTIONS:
+            yield from read_list(stream, encoding, source, source.format)
+        else:
+            yield from batched(source, self._entries(stream, source, file))
+
+    def _format(self, head: bytes, text: str, file: _File) -> Format:
+        if head.startswith(detect.KDBX):
+            return Format.KDBX
+        detect.check_readable(head, text, file.path)
+        if file.format:
+            return file.format
+        name = PurePath(file.path)
+        if name.suffix.lower() in COMPRESSED_SUFFIXES:
+            name = name.with_suffix("")
+        if self.column and file.named:
+            return Format.TABLE
+        format = detect.detect(text, name, file.path)
+        if (
+            format is Format.PLAIN
+            and not file.named
+            and folders.is_prose(detect.sample_lines(text))
+        ):
+            raise UnrecognisedError(file.path, "prose")
+        return format
+
+    def _entries(self, stream: IO[bytes], source: Source, file: _File) -> Iterator[Entry]:
+        """Each format's libraries are imported only when a file needs them."""
+        path = source.path
+        if source.format is Format.KDBX:
+            from keyaudit.inputs.secrets.keepass import read_kdbx
+
+            data = streams.read_whole(stream, path)
+            return read_kdbx(data, source, self.master_password, self.key_file)
+        if source.format in (Format.TABLE, Format.JSON, Format.KEEPASS_XML):
+            text = decode(streams.read_whole(stream, path), path)
+        else:
+            text = decode(streams.read_whole(stream, path, MAX_CONFIG_BYTES), path)
+        match source.format:
+            case Format.TABLE:
+                return tables.read_table(text, source, self.column)
+            case Format.JSON:
+                from keyaudit.inputs.secrets.json_vaults import read_json
+
+                return read_json(text, source)
+            case Format.KEEPASS_XML:
+                from keyaudit.inputs.secrets.keepass import read_xml
+
+                return read_xml(text, source)
+            case Format.KUBERNETES:
+                from keyaudit.inputs.secrets.kubernetes import read_kubernetes
+
+                return read_kubernetes(text, source)
+            case Format.COMPOSE:
+                from keyaudit.inputs.secrets.compose import read_compose
+
+                return read_compose(text, source, lambda name: self._follow(name, file))
+            case _:
+                from keyaudit.inputs.secrets.dotenv import read_dotenv
+
+                return read_dotenv(text, source)
+
+    def _follow(self, name: str, compose: _File) -> bool:
+        """Queue an `env_file`. An audited file cannot send the audit out of its own folder."""
+        folder = Path(compose.path).parent
+        target = folder / name
+        inside = target.is_file() and target.resolve().is_relative_to(folder.resolve())
+        if inside:
+            self._referred.append(target)
+        return inside

@@ -1,0 +1,135 @@
+"""Password managers' CSV exports, and any other table with a password column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.records import TRASH, Entry, Source, UnrecognisedError, login
+from keyaudit.inputs.tables import TOP_ROWS, Table, parse_table, read_rows
+
+# Each list is in order of preference. The translations and the bins' names are model-written.
+PASSWORD = (
+    *("password", "login_password", "login password", "passwd", "pass", "pwd", "pw", "passphrase"),
+    *("passwort", "kennwort", "mot de passe", "contraseña", "senha", "wachtwoord", "hasło"),
+    *("lösenord", "heslo", "пароль", "密码", "密碼", "パスワード", "비밀번호"),
+    *("passwords", "plaintext", "cleartext", "secret"),
+)
+USER = (
+    *("username", "login_username", "login name", "user name", "user_name", "user", "login"),
+    *("samaccountname", "userid", "user_id", "benutzername", "usuario", "email", "e-mail"),
+)
+TITLE = ("title", "name", "account", "service", "titel", "titre")
+URL = ("url", "login_uri", "web site", "website", "uri", "site", "hostname", "host", "origin")
+BINS = {
+    *("recycle bin", "papierkorb", "corbeille", "papelera", "papelera de reciclaje", "cestino"),
+    *("lixeira", "reciclagem", "prullenbak", "kosz", "koš", "papperskorg", "papirkurv"),
+    *("roskakori", "lomtár", "корзина", "кошик", "回收站", "回收桶", "ごみ箱", "ゴミ箱", "휴지통"),
+}
+PASSWORD_LAST = re.compile(r"(?!has|is|no|use|show|save)[a-z]+[ _-]?password", re.IGNORECASE)
+KEEPASS_1 = "KeePass 1 CSV"
+KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
+# Columns that only this manager's export has together. The first that fits names the table.
+MANAGERS = {
+    "Bitwarden CSV": "login_password",
+    KEEPASS_1: "account,login name,web site",
+    "KeePassXC CSV": "group,title,username,url,notes",
+    "1Password CSV": "otpauth,favorite,archived",
+    "1Password 7 CSV": "ainfo,autosubmit",
+    "Safari CSV": "title,url,username,notes,otpauth",
+    "LastPass CSV": "extra,grouping,fav",
+    "Firefox CSV": "httprealm,formactionorigin",
+    "Dashlane CSV": "username2,username3",
+    "Proton Pass CSV": "createtime,modifytime,totp",
+    "NordPass CSV": "cardholdername,cardnumber",
+    "Chrome CSV": "name,url,username",
+}
+NO_COLUMN = "a table without a password column"
+NO_COLUMN_ADVICE = "Name one with --column, or use --as plain if each line is a password."
+
+
+def has_password_column(head: str, path: str) -> bool:
+    """Whether the start of a file is a table. A list's line may hold a comma and "password"."""
+    try:
+        rows = [row for _, row in islice(read_rows(head, path, PASSWORD), TOP_ROWS)]
+    except KeyauditError:
+        # A quoted cell runs past the head, or is broken: the first line must decide.
+        rows = [tuple(re.split(r'"?[,;\t|] ?"?', head.partition("\n")[0].strip('"\r')))]
+    for start, row in enumerate(rows):
+        header = Table(path, row, (), ())
+        if len(row) > 1 and (column := _password_column(header)) is not None:
+            others = sum(header.find(*names) is not None for names in (USER, TITLE, URL))
+            body = rows[start + 1 :]
+            reaching = sum(len(cells) > max(1, column) for cells in body)
+            return others > 1 or 2 * reaching > len(body) or (others > 0 and start == 0)
+    return False
+
+
+def read_table(content: bytes | str, source: Source, column: str | None) -> Iterator[Entry]:
+    """`column` is the password column's name or, in a table with no header, its number."""
+    if column and column.isdecimal():
+        yield from _read_headless(content, source, int(column))
+        return
+    names = (column, *PASSWORD) if column else PASSWORD
+    table = _parse(content, source.path, names)
+    position = table.find(column) if column else None
+    if position is None and (position := _password_column(table)) is None:
+        raise UnrecognisedError(source.path, NO_COLUMN, NO_COLUMN_ADVICE)
+    if [name.casefold() for name in table.header].count(table.header[position].casefold()) > 1:
+        raise KeyauditError(f"{source.path} has several password columns. Rename all but one.")
+    source.read_as = _manager(table)
+    if isinstance(content, str):
+        _check_last_row(content, source, names)
+    fields = [_columns(table, names) for names in (TITLE, USER, URL)]
+    group = table.find("group") if source.read_as == "KeePassXC CSV" else None
+    for line, row in zip(table.lines, table.rows, strict=True):
+        title, user, url = (next((row[c] for c in each if row[c]), "") for each in fields)
+        if group is not None and BINS.intersection(row[group].casefold().split("/")[:2]):
+            source.skip(TRASH)
+        elif url == "chrome://FirefoxAccounts":
+            source.skip("sync keys")
+        else:
+            yield login(row[position], title, user, url, line)
+
+
+def _parse(content: bytes | str, path: str, names: Sequence[str]) -> Table:
+    if isinstance(content, str) and re.search(r'^"Account","Login Name",', content[:999], re.M):
+        content = KEEPASS_ESCAPE.sub(lambda match: match[1].replace('"', '""'), content)
+    return parse_table(content, path, names)
+
+
+def _check_last_row(text: str, source: Source, names: Sequence[str]) -> None:
+    """A file that stops in the middle of a row has lost the rows after it."""
+    if text.endswith(("\n", "\r")) or source.read_as == KEEPASS_1:
+        return
+    *above, (line, last) = read_rows(text, source.path, names)
+    widths = [len(row) for _, row in above[-3:]]
+    optional = source.read_as == "Chrome CSV" and max(widths, default=0) == 5  # Its notes.
+    if widths and len(last) < min(min(widths), 4 if optional else len(last) + 1):
+        source.problems.append(f"{source.path}:{line} stops in the middle: the file is truncated.")
+
+
+def _read_headless(content: bytes | str, source: Source, number: int) -> Iterator[Entry]:
+    source.read_as = f"table, column {number}"
+    for line, row in read_rows(content, source.path):
+        if 0 < number <= len(row):
+            yield Entry(row[number - 1], line)
+        else:
+            source.reject(line, f"has no column {number}")
+
+
+def _password_column(table: Table) -> int | None:
+    if (position := table.find(*PASSWORD)) is not None:
+        return position
+    close = [i for i, name in enumerate(table.header) if PASSWORD_LAST.fullmatch(name.strip())]
+    return close[0] if len(close) == 1 else None
+
+
+def _columns(table: Table, names: Sequence[str]) -> list[int]:
+    return [position for name in names if (position := table.find(name)) is not None]
+
+
+def _manager(table: Table) -> str:
+    names = {name.casefold() for name in table.header}
+    fitting = (label for label, marks in MANAGERS.items() if names.issuperset(marks.split(",")))
+    return next(fitting, "table")

@@ -1,0 +1,58 @@
+"""YAML as nodes, which keep line numbers and leave `0123`, `no` and `12:30` as they are."""
+
+from collections.abc import Iterator
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.limits import MAX_YAML_DEPTH
+
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def documents(text: str, path: str) -> list[Node]:
+    try:
+        depth = 0  # The compiled composer recurses without a limit.
+        for event in yaml.parse(text, LOADER):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_YAML_DEPTH:
+                raise KeyauditError(f"{path} is nested over {MAX_YAML_DEPTH} levels deep.")
+        return list(yaml.compose_all(text, LOADER))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f" (line {mark.line + 1})" if mark else ""
+        raise KeyauditError(f"{path} is truncated or is not valid YAML{place}.") from None
+
+
+def mapping(node: Node | None) -> dict[str, Node]:
+    """A mapping's values, with those that `<<` merges in. Any other node has none."""
+    values: dict[str, Node] = {}
+    pending, seen = [node], set()
+    while pending:
+        current = pending.pop()
+        if not isinstance(current, MappingNode) or current in seen:
+            continue
+        seen.add(current)
+        own = {text(key): value for key, value in current.value}
+        pending += reversed(list(items(own.pop("<<", None))))
+        for key, value in own.items():
+            values.setdefault(key, value)
+    return values
+
+
+def items(node: Node | None) -> Iterator[Node]:
+    """The items of a sequence, or else the one node."""
+    if node:
+        yield from node.value if isinstance(node, SequenceNode) else [node]
+
+
+def text(node: Node | None) -> str:
+    if not isinstance(node, ScalarNode) or (not node.style and node.value in ("~", "null")):
+        return ""
+    return str(node.value)
+
+
+def line(node: Node) -> int:
+    return int(node.start_mark.line) + 1

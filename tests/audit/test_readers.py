@@ -1,0 +1,498 @@
+import base64
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import tarfile
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keyaudit.inputs.secrets import lists
+from keyaudit.inputs.secrets.reader import Reader
+from keyaudit.inputs.secrets.records import Format
+
+
+class Read:
+    def __init__(self, path, **options):
+        self.reader = Reader(**options)
+        self.batches = list(self.reader.read([path]))
+        rows = [(batch, row) for batch in self.batches for row in range(len(batch.secrets))]
+        self.secrets = [batch.secrets[row] for batch, row in rows]
+        self.lines = [batch.location(row).line for batch, row in rows]
+        self.names = [batch.location(row).name for batch, row in rows]
+        self.contexts = [batch.context(row) for batch, row in rows]
+        self.problems = " ".join(p for source in self.reader.sources for p in source.problems)
+        self.source = self.reader.sources[0] if self.reader.sources else None
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("read")
+
+    def call(content, name="input", **options):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return Read(folder / name, **options)
+
+    return call
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def tarred(members):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def test_real_exports_give_their_known_counts(shared):
+    for case in json.loads(shared("cases/exports.json").read_text()):
+        found = Read(shared(case["file"]))
+        assert not found.problems
+        assert (len(found.secrets), len(set(found.secrets))) == (case["secrets"], case["distinct"])
+
+
+def test_one_vault_gives_the_same_passwords_in_every_format(shared):
+    vault = json.loads(shared("samples/exports/bitwarden.json").read_text())
+    expected = sorted(filter(None, (i.get("login", {}).get("password") for i in vault["items"])))
+    for name in ("1password-wide", "1password8", "bitwarden", "chrome", "keepass", "nordpass"):
+        assert sorted(Read(shared(f"samples/exports/{name}.csv")).secrets) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "password", "secrets"), [("keepass-recycle-bin", "123", 5), ("keepass-v4", "t", 1)]
+)
+def test_real_databases(shared, name, password, secrets):
+    found = Read(shared(f"samples/exports/{name}.kdbx"), master_password=lambda path: password)
+    assert (len(found.secrets), found.problems) == (secrets, "")
+
+
+# Lists
+
+
+PLAIN = ["password", " padded ", "#1dad", "a,b", "x:y", "fs\x1cvt\x0b", "nel\x85ls\u2028", "пароль"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_plain_list_is_read_exactly(read, end, encoding):
+    found = read(end.join([*PLAIN, "", "last"]).encode(encoding))
+    assert found.secrets == [*PLAIN, "last"]
+    assert found.lines == [*range(1, len(PLAIN) + 1), len(PLAIN) + 2]
+    assert (found.source.format, found.source.skipped) == (Format.PLAIN, {"blank": 1})
+
+
+@given(
+    st.lists(st.text("ab é\r", max_size=6).map(lambda line: line.rstrip("\r")), max_size=30),
+    st.sampled_from(["\n", "\r\n"]),
+    st.integers(8, 20),
+)
+def test_chunk_edges_change_nothing(read, lines, end, chunk):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lists, "CHUNK_CHARACTERS", chunk)
+        found = read(end.join(["first", *lines, ""]), format=Format.PLAIN)
+    expected = [(n, line) for n, line in enumerate(["first", *lines], 1) if line]
+    assert list(zip(found.lines, found.secrets, strict=True)) == expected
+
+
+def test_a_stray_line_in_another_encoding_leaves_the_others_alone(read):
+    found = read("пароль\n".encode() + b"\xff\xfebad\ncaf\xe9\n" + "naïve\n".encode())
+    assert (found.secrets[0], found.secrets[3], len(found.secrets)) == ("пароль", "naïve", 4)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "пароль привет любовь солнышко наташа максим"),
+        ("cp1252", "contraseña café123 müller été2020 passwört"),
+    ],
+)
+def test_a_list_in_a_legacy_encoding(read, encoding, words):
+    assert read(words.replace(" ", "\n").encode(encoding)).secrets == words.split()
+
+
+def test_counts_weigh_lines_and_take_one_space(read):
+    found = read("12345678 123456\n     40  spaced\n      3 \n      2 7 up\n")
+    assert found.secrets == ["123456", " spaced", "7 up"]
+    assert found.batches[0].counts == [12345678, 40, 2]
+    assert found.source.skipped == {"no password": 1}
+
+
+def test_pins_are_not_counts(read):
+    assert read("1234\n0000\n1234567\n").secrets == ["1234", "0000", "1234567"]
+
+
+def test_pairs_split_at_the_first_colon(read):
+    found = read("jo@example.com:a:b\nCORP\\al: x\nempty:\nsam:pw\nkim:pw\nno colon\n")
+    assert found.secrets == ["a:b", " x", "pw", "pw", "no colon"]
+    assert found.contexts[0] == ("jo@example.com",)
+    assert (found.source.unsplit, found.source.skipped) == (1, {"no password": 1})
+
+
+MD5 = "5f4dcc3b5aa765d61d8327deb882cf99"
+
+
+def test_hashcat_splits_at_the_last_colon_and_decodes_once(read):
+    twice = b"$HEX[61]".hex()
+    lines = ["pw", "salt:pw", "$HEX[613a62]", f"$HEX[{twice}]", "$HEX[613]", "$HEX[61]x"]
+    found = read("".join(f"{MD5}:{line}\n" for line in lines))
+    assert found.secrets == ["pw", "pw", "a:b", "$HEX[61]", "$HEX[613]", "$HEX[61]x"]
+
+
+def test_john_splits_at_the_first_colon(read):
+    assert read(f"$NT${MD5}:a:b\n$dynamic_0${MD5}:pw\n").secrets == ["a:b", "pw"]
+
+
+def test_as_overrides_what_a_file_looks_like(read):
+    assert read("a:b\nc:d\n", format=Format.PLAIN).secrets == ["a:b", "c:d"]
+
+
+# Tables
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("above", ["", "My passwords\n\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_table_as_people_save_it(read, separator, above, encoding):
+    table = io.StringIO()
+    csv.writer(table, delimiter=separator).writerows(
+        [
+            ["TITLE", "URL ", "Username", "Password", "Notes", "OTPAuth"],
+            ["Bank", "https://www.bank.example/in?t=1", "jo", ' a,"b"; ', "two\nlines", ""],
+            ["Note", "", "", "", "", ""],
+            ["", "https://shop.example", "jo", "0123", "", ""],
+        ]
+    )
+    found = read((above + table.getvalue()).encode(encoding))
+    assert found.secrets == [' a,"b"; ', "0123"]
+    assert found.names == ["Bank", "shop.example"]
+    assert found.lines == [n + above.count("\n") for n in (2, 5)]
+    assert found.contexts[0] == ("jo", "Bank", "www.bank.example")
+    assert (found.source.read_as, found.source.skipped) == ("Safari CSV", {"no password": 1})
+
+
+def test_a_cell_that_runs_past_the_head(read):
+    notes = "x\n" * 100_000
+    assert read(f'user,password,notes\njo,pw,"{notes}"\nal,pw2,\n').secrets == ["pw", "pw2"]
+
+
+def test_keepass_1_escapes(read):
+    header = '"Account","Login Name","Password","Web Site","Comments"\n'
+    assert read(header + r'"a","b","q\"x\\y\p\\","",""').secrets == ['q"x\\y\\p\\']
+
+
+def test_keepassxc_trash_is_left_out(read):
+    rows = ["Root/Papierkorb/Old,a,u,gone,,", "Root/Work,b,u,kept,,"]
+    found = read("\n".join(["Group,Title,Username,Password,URL,Notes", *rows]))
+    assert (found.secrets, found.source.skipped) == (["kept"], {"in the trash": 1})
+
+
+def test_other_columns_can_be_named(read):
+    assert read("who,wifi_password,has_password\njo,pw,yes\n").secrets == ["pw"]
+    assert read("who,code\njo,pw\n", column="Code").secrets == ["pw"]
+    assert read("site,url,jo,pw,\n", column="4").secrets == ["pw"]
+    assert read("Password\npw\n", "one.csv").secrets == ["pw"]
+
+
+def test_a_list_is_no_table_for_one_comma(read):
+    lines = ["my,password", "hunter2", "letmein", "qwerty"]
+    assert read("\n".join(lines)).secrets == lines
+
+
+def test_a_workbook(read):
+    import openpyxl
+
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Passwords of the office"], ["User", "Password"], ["jo", 123456]):
+        book.active.append(row)
+    book.save(data)
+    assert read(data.getvalue()).secrets == ["123456"]
+
+
+def test_a_title_that_holds_the_password_is_not_used(read):
+    table = "name,url,username,password\nwifi hunter2,,hunter2,hunter2\nhttps://u:t0k@a.example/?k=1,,,p\n"
+    assert read(table).names == [None, "a.example"]
+
+
+# Structured exports
+
+
+def bitwarden(*passwords, **extra):
+    items = [{"type": 1, "name": "n", "login": {"password": p}, **extra} for p in passwords]
+    return json.dumps({"folders": [], "items": items})
+
+
+def test_bitwarden_trash_history_and_numbers(read):
+    assert read(bitwarden("pw", 1.50, None, passwordHistory=[{"password": "old"}])).secrets == [
+        "pw",
+        "1.5",
+    ]
+    assert read(bitwarden("pw", deletedDate="2026-01-01")).source.skipped == {"in the trash": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"AUTHENTIFIANT": [{"title": "t", "login": "jo", "password": "pw"}]}',
+        '[{"name": "t", "user": "jo", "Password": "pw"}]',
+        '{"name": "t", "user": "jo", "password": "pw"}\n{"name": "other"}\n',
+        '{"records": [{"title": "t", "login": "jo", "password": "pw"}]}',
+    ],
+)
+def test_json_records(read, text):
+    found = read(text)
+    assert (found.secrets, found.contexts) == (["pw"], [("jo", "t")])
+
+
+def test_only_the_logins_of_an_export_archive_are_read(read):
+    found = read(zipped({"data.json": bitwarden("pw"), "attachments/1/list.txt": "other\n"}))
+    assert (found.secrets, len(found.reader.passed_over)) == (["pw"], 1)
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        gzip.compress,
+        bz2.compress,
+        lzma.compress,
+        lambda data: zipped({"a.txt": data, "logo.png": b"\x89PNG\0\0\0\0"}),
+        lambda data: gzip.compress(tarred({"a.txt": data, "README": b"Read me."})),
+    ],
+)
+def test_compressed_lists(read, pack):
+    found = read(pack(b"one\ntwo\n"))
+    assert (found.secrets, found.problems) == (["one", "two"], "")
+
+
+# Configuration
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("DB_PASSWORD=hunter2 # comment", "hunter2"),
+        ("export apiKey=' a b '", " a b "),
+        ("PGPASSWORD=`it's`", "it's"),
+        ("MYSQL_PWD=12345", "12345"),
+        ("SECRET_KEY_BASE=pa$$word", "pa$$word"),
+        ("SMTP_PASS=$ecret", "$ecret"),
+        ("AWS_SECRET_ACCESS_KEY=/wJalrXUtnFEMI/K7MDENG", "/wJalrXUtnFEMI/K7MDENG"),
+        ("JWT_SECRET=${OTHER:-fallback}", "fallback"),
+        ("DATABASE_URL=postgres://app:p%40ss@db:5432/app", "p@ss"),
+        ("DATABASE_URL=postgres://app:p@s/s@${HOST}/app", "p@s/s"),
+        ("CACHE=redis://:pw@cache:6379/0", "pw"),
+        ("JDBC=jdbc:mysql://db/app?user=a&password=pw&ssl=1", "pw"),
+        ('CONNECTION="Server=db;User Id=sa;Password=pw;"', "pw"),
+        ("DSN=app:pw@tcp(db:3306)/app", "pw"),
+        ("CI=ghp_abcdefghijklmnopqrstuvwxyz", "ghp_abcdefghijklmnopqrstuvwxyz"),
+    ],
+)
+def test_secrets_in_variables(read, line, secret):
+    found = read(f"# Settings\n\nPORT=80\n\n{line}\n")
+    assert (found.secrets, found.lines) == ([secret], [5])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "PORT=5432",
+        "PUBLIC_URL=https://example.com:8443/users/jo@example.com",
+        "DB_USER=admin",
+        "DB_PASSWORD=",
+        "DB_PASSWORD=${HOME}",
+        "DB_PASSWORD=$OTHER_PASSWORD",
+        "DB_PASSWORD=$(cat file)",
+        "DB_PASSWORD={{ vault_password }}",
+        "DATABASE_URL=postgres://app:${DB_PASSWORD}@db/app",
+        "DB_PASSWORD_FILE=/run/secrets/db",
+        "GOOGLE_APPLICATION_CREDENTIALS=./account.json",
+        "PASSWORD_MIN_LENGTH=12",
+        "MYSQL_ALLOW_EMPTY_PASSWORD=yes",
+        "MAX_TOKENS=4096",
+        "TOKEN_URL=https://example.com/token",
+        "ACCESS_TOKEN_TTL=3600",
+        "AWS_ACCESS_KEY_ID=AKIAABCDEFGH",
+        "STRIPE_PUBLISHABLE_KEY=pk_test_1",
+        "KEYBOARD=us",
+        "BYPASS_CACHE=sometimes",
+        "PWD=/home",
+        "ADMIN_PASSWORD='$2b$12$abcdefghijklmnopqrstuv'",
+    ],
+)
+def test_variables_that_are_no_secrets(read, line):
+    found = read(line, ".env")
+    assert (found.secrets, found.problems, found.source.skipped.total()) == ([], "", 1)
+
+
+def test_a_repeated_variable_is_judged_each_time(read):
+    assert read("DB_PASSWORD=a\nDB_PASSWORD=b\n").secrets == ["a", "b"]
+
+
+def b64(data):
+    return base64.b64encode(data).decode()
+
+
+def test_kubernetes_secrets(read):
+    docker = json.dumps({"auths": {"r": {"username": "u", "password": "reg", "auth": "dTpyZWc="}}})
+    found = read(f"""\
+kind: ConfigMap
+apiVersion: v1
+data: {{password: elsewhere}}
+---
+apiVersion: v1
+kind: Secret
+metadata: {{name: db}}
+data:
+  username: {b64(b"admin")}
+  password: {b64(b"replaced")}
+  echoed: {b64(b"pw" + bytes([10]))}
+  binary: {b64(bytes([255, 0, 1]))}
+  .dockerconfigjson: {b64(docker.encode())}
+stringData:
+  password: 0123
+  url: mysql://u:inside@db/app
+""")
+    assert found.secrets == ["0123", "pw\n", "ff0001", "reg", "inside"]
+    assert (found.names[0], found.lines[0]) == ("db/password", 15)
+
+
+def test_kubernetes_lists_in_json(read):
+    secret = {"kind": "Secret", "data": {"token": b64(b"pw")}}
+    assert read(json.dumps({"apiVersion": "v1", "items": [secret], "kind": "List"})).secrets == [
+        "pw"
+    ]
+
+
+def test_compose(read):
+    read("API_KEY=from-file\n", "app.env")
+    found = read("""\
+x-common: &common
+  SHARED_SECRET: 12:30
+services:
+  db:
+    environment:
+      <<: *common
+      POSTGRES_PASSWORD: pa$$word
+      OTHER_PASSWORD: $other
+      NO_VALUE_PASSWORD:
+  web:
+    env_file: [app.env, {path: ../outside.env}]
+    environment:
+      - ADMIN_PASSWORD=${ADMIN:-a=b}
+      - NEEDED_TOKEN=${TOKEN:?set it}
+      - ARGUMENT=${ROOT_PASSWORD-root}
+      - BARE_PASSWORD
+  worker:
+    environment: *common
+""")
+    assert found.secrets == ["pa$word", "12:30", "a=b", "root", "from-file"]
+    assert (found.names[0], found.lines[0]) == ("db/POSTGRES_PASSWORD", 7)
+
+
+# Folders
+
+
+def test_a_folder_accounts_for_every_file(tmp_path):
+    files = {
+        "a/.env": "DB_PASSWORD=one\n",
+        "a/compose.yml": "services:\n  web:\n    env_file: .env\n",
+        "leak": "two\n",
+        "skipped/list.txt": "no\n",
+        "node_modules/x/.env": "DB_PASSWORD=no\n",
+        "main.py": "PASSWORD = 'no'\n",
+        "requirements.txt": "numpy\n",
+        "package.json": '{"name": "x"}',
+        "ci.yml": "jobs:\n  test:\n    run: x\n",
+        "notes.txt": "Call the bank on Monday, and ask about it.\n",
+        "sales.csv": "item,price\nfig,3\n",
+        "empty": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    found = Read(tmp_path, exclude=["skipped/"])
+    assert (sorted(found.secrets), found.problems) == (["one", "two"], "")
+    reader = found.reader
+    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 8, 1)
+
+
+# Bad input
+
+
+LIST = "".join(f"password{n}\n" for n in range(5000)).encode()
+BAD = {
+    "encrypted export": [
+        '{"encrypted": true, "items": [{"login": {"password": "2.abc|def"}}]}',
+        zipped({"Proton Pass/data.pgp": "anything"}),
+        "-----BEGIN PGP MESSAGE-----\n\nabc\n",
+        '<KeePassFile><Value Protected="True">abc</Value></KeePassFile>',
+    ],
+    "truncated": [
+        gzip.compress(LIST)[:-30],
+        bz2.compress(LIST)[:-30],
+        lzma.compress(LIST)[:-30],
+        zipped({"a.txt": LIST})[:-30],
+        tarred({"a.txt": LIST})[:9000],
+        tarred({"a.txt": b"a\n", "b.txt": b"b\n"})[:1024],
+        bitwarden("pw")[:-9],
+        "<KeePassFile><Root><Group>",
+        "url,username,password,totp\na,b,pw,\nc,d,p",
+        'kind: Secret\nstringData: {a: "pw',
+    ],
+    "not closed": ['name,username,password\na,b,"pw', 'DB_PASSWORD="pw\n'],
+    "more cells": ["name,username,password\na,b,p,w\n"],
+    "binary file": [bytes(range(256)) * 4, b"\x7fELF\2\1\1\0\0\0\0\0"],
+    "expands past the limit": [
+        zipped({"a.txt": b"a\n" * 10_000_000}),
+        gzip.compress(tarred({"a.txt": (b"a" * 9999 + b"\n") * 2000})),
+    ],
+    "archives deep": [gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a"))))],
+    "nested": ['{"a": ' + "[" * 100_000, "kind: Secret\ndata: " + "[" * 500 + "]" * 500],
+    "XML entities": ['<!DOCTYPE a [<!ENTITY b "c">]><KeePassFile>&b;</KeePassFile>'],
+    "has a line of over": ["a" * 2_000_000],
+    "not base64": ["kind: Secret\ndata:\n  password: not-base64!\n"],
+    "without a password column": ["id,name,city\n1,Jo,Oslo\n2,Al,Rome\n"],
+    "list of hashes": ["root:$6$salt$abcdefghijklmnopqrstuvwxyz:19000:0:99999:7:::\n"],
+    "no known export": ['{"name": "package"}', "<?xml version='1.0'?><feed/>"],
+    "needs its master password": [b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5\0\0"],
+    "is empty": [""],
+}
+
+
+@pytest.mark.parametrize(
+    ("cause", "index"), [(cause, index) for cause in BAD for index in range(len(BAD[cause]))]
+)
+def test_bad_input_is_named(read, cause, index):
+    assert cause in read(BAD[cause][index]).problems
+
+
+@given(st.data())
+def test_damage_anywhere_is_a_message_and_never_a_crash(read, data):
+    whole = data.draw(
+        st.sampled_from(
+            [
+                bitwarden("pw").encode(),
+                zipped({"a.txt": "pw\n", "b.csv": "user,password\njo,pw\n"}),
+                gzip.compress(tarred({"a.txt": b"pw\n"})),
+                b"kind: Secret\ndata: {a: cHc=}\nstringData:\n  b: [c]\n",
+                b"services:\n  a: &a\n    <<: *a\n    environment: [A_KEY=${B:-c}]\n    env_file: x",
+            ]
+        )
+    )
+    start = data.draw(st.integers(0, len(whole)))
+    found = read(whole[:start] + data.draw(st.binary(max_size=2)) + whole[start + 1 :])
+    assert found.source or found.reader.passed_over
