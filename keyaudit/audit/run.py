@@ -1,0 +1,101 @@
+"""Streams secrets from their files, through every core, into one report."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from keyaudit.audit.rating import Rated, rate
+from keyaudit.audit.tally import Tally
+from keyaudit.breaches import Corpus
+from keyaudit.estimator import MAX_LENGTH
+from keyaudit.estimator.grades import OFFLINE_BITS
+from keyaudit.findings import KeyauditError, Report
+from keyaudit.inputs.secrets.reader import Reader
+from keyaudit.inputs.secrets.records import Batch, Format
+from keyaudit.policy import Policy
+
+PathLike = str | os.PathLike[str]
+
+
+def audit_paths(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    policy: Policy | PathLike | None = None,
+    min_bits: float | None = None,
+    context: Iterable[str] = (),
+    breaches: Corpus | None = None,
+    read_as: str | None = None,
+    column: str | None = None,
+    exclude: Iterable[str] = (),
+    master_password: str | Callable[[str], str | None] | None = None,
+    key_file: PathLike | None = None,
+    limit: int | None = None,
+    show: bool = False,
+    on_read: Callable[[int], None] = lambda size: None,
+) -> Report:
+    """Audit vault exports, password lists, configuration files and folders of them.
+
+    A file that cannot be read is named in `unreadable`, and the report does not pass. If no file
+    gives a secret, this raises `KeyauditError`. `master_password` opens `.kdbx` files, and may be
+    a function of the file's path. `on_read` is told of each run of bytes that is read.
+    """
+    if policy is not None and not isinstance(policy, Policy):
+        policy = Policy.resolve(policy)
+    if min_bits is None:
+        min_bits = policy.min_bits if policy else OFFLINE_BITS
+    if not 0 <= min_bits < math.inf:
+        raise KeyauditError("the guess floor should be a number of bits, 0 or more.")
+    if limit is not None and limit < 1:
+        raise KeyauditError("the limit of findings should be 1 or more.")
+    if read_as is not None and read_as not in list(Format):
+        raise KeyauditError(f"a file can be read as {', '.join(Format)}.")
+    reader = Reader(
+        Format(read_as) if read_as else None,
+        column,
+        _words(exclude),
+        master_password if callable(master_password) else lambda path: master_password,
+        Path(key_file) if key_file else None,
+        on_read,
+    )
+    words = _words(context)
+    tally = Tally(min_bits, words, policy, breaches, limit, show)
+    batches = reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
+    for rated in _on_all_cores(partial(rate, context=words, policy=policy), _ratable(batches)):
+        tally.add(rated)
+    return tally.report(reader)
+
+
+def _words(words: Iterable[str]) -> tuple[str, ...]:
+    return (words,) if isinstance(words, str) else tuple(words)
+
+
+def _ratable(batches: Iterable[Batch]) -> Iterator[Batch]:
+    for batch in batches:
+        if max(map(len, batch.secrets), default=0) > MAX_LENGTH:
+            fits = [len(secret) <= MAX_LENGTH for secret in batch.secrets]
+            for line in (line for line, fit in zip(batch.lines, fits, strict=True) if not fit):
+                batch.source.reject(line, f"has a secret of over {MAX_LENGTH:,} characters")
+            batch = batch.select([row for row, fit in enumerate(fits) if fit])
+        if batch.secrets:
+            yield batch
+
+
+def _on_all_cores(work: Callable[[Batch], Rated], batches: Iterable[Batch]) -> Iterator[Rated]:
+    """In order, and reading only a little ahead. The estimator releases the GIL."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = cores or 1
+    running: deque[Future[Rated]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for batch in batches:
+            running.append(pool.submit(work, batch))
+            if len(running) > workers + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

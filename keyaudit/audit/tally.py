@@ -1,0 +1,105 @@
+"""Gathers rated batches, and makes the report of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keyaudit.audit.figures import Figures
+from keyaudit.audit.page import page
+from keyaudit.audit.population import Population
+from keyaudit.audit.rating import Rated
+from keyaudit.audit.result import result
+from keyaudit.audit.reuse import Comparison
+from keyaudit.audit.rules import NOT_COMPARED, REUSED
+from keyaudit.audit.verdicts import Verdicts
+from keyaudit.breaches import BREACHED, Corpus
+from keyaudit.breaches.corpus import describe_breach
+from keyaudit.findings import Finding, KeyauditError, Location, Report
+from keyaudit.inputs.secrets.reader import Reader
+from keyaudit.policy import Policy
+
+
+class Tally:
+    def __init__(
+        self,
+        min_bits: float,
+        context: tuple[str, ...],
+        policy: Policy | None,
+        breaches: Corpus | None,
+        limit: int | None,
+        show: bool,
+    ) -> None:
+        self._policy, self._breaches, self._show = policy, breaches, show
+        self._population = Population(min_bits)
+        self._verdicts = Verdicts(min_bits, context, limit, show)
+        self._comparison = Comparison()
+        self._breached = 0
+        self._failures: list[str] = []
+
+    def add(self, rated: Rated) -> None:
+        rated.batch.source.secrets += int(rated.weights.sum())
+        self._population.add(rated)
+        self._verdicts.add_rated(rated, bool(self._policy and self._policy.spec.constraints))
+        self._comparison.add(rated)
+        if self._breaches:
+            self._look_up(self._breaches, rated)
+
+    def report(self, reader: Reader) -> Report:
+        problems = [problem for source in reader.sources for problem in source.problems]
+        if not self._population.secrets:
+            raise KeyauditError("\n".join(problems) or _nothing_to_audit(reader))
+        for match in self._comparison.matches():
+            kind = match.rule.finding("")
+            self._verdicts.add(kind, match.batch, match.bits, match.rows, match.messages)
+        figures = Figures(
+            self._population,
+            self._population.frequencies.spectrum(),
+            self._verdicts.weakest.hits(),
+            similar=None if self._comparison.too_large else self._comparison.similar,
+            breached=self._breached if self._breaches else None,
+            policy=self._policy.name if self._policy else None,
+            show=self._show,
+        )
+        findings = [*self._verdicts.findings(), *self._uncompared(figures)]
+        findings.sort(key=lambda finding: -finding.severity.level)
+        unreadable = (*problems, *self._failures)
+        return Report(
+            "audit",
+            "keyaudit audit",
+            result(figures, reader),
+            tuple(page(figures, reader, bool(unreadable))),
+            tuple(findings),
+            unreadable,
+            excluded=reader.excluded,
+        )
+
+    def _look_up(self, corpus: Corpus, rated: Rated) -> None:
+        try:
+            counts = corpus.counts(rated.batch.secrets)
+        except KeyauditError as error:
+            self._failures.append(str(error))
+            self._breaches = None
+            return
+        rows = np.flatnonzero(counts)
+        self._breached += int(rated.weights[rows].sum())
+        messages = [describe_breach(count, self._show) for count in counts if count]
+        self._verdicts.add(BREACHED.finding(""), rated.batch, rated.bits, rows, messages)
+
+    def _uncompared(self, figures: Figures) -> Iterator[Finding]:
+        for source in self._comparison.too_large:
+            message = "is too large to compare line by line, so its reuse is only counted"
+            yield NOT_COMPARED.finding(message, Location(source.path))
+        if self._comparison.too_large and figures.reused:
+            yield REUSED.finding(f"{figures.reused:,} secrets in all are the same as another")
+
+
+def _nothing_to_audit(reader: Reader) -> str:
+    rows = sum(source.skipped.total() for source in reader.sources)
+    counts = {
+        "files read": len(reader.sources),
+        "rows without a secret": rows,
+        "files passed over": len(reader.passed_over),
+        "files excluded": reader.excluded,
+    }
+    account = ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count)
+    return f"found no secrets to audit ({account or 'no files'})."
