@@ -4,6 +4,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from keyaudit import blocks
 from keyaudit.audit.figures import Figures
@@ -83,8 +84,8 @@ def _facts(figures: Figures) -> Iterator[tuple[str, str]]:
 
 def _files(reader: Reader) -> Iterator[blocks.Block]:
     listed = reader.sources[:MOST_FILES]
-    common = os.path.commonprefix([source.path for source in listed])
-    folder = common[: common.rfind(os.sep) + 1] if len(listed) > 1 else ""
+    parents = (f"{parent}{os.sep}" for parent in PurePath(listed[0].path).parents if listed[1:])
+    folder = next((p for p in parents if all(s.path.startswith(p) for s in listed)), "")
     rows = tuple(_file_row(source, folder) for source in listed)
     yield blocks.Table(
         (f"file in {folder}" if folder else "file", "read as", "secrets", "other rows"),

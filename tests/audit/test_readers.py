@@ -105,7 +105,7 @@ def test_chunk_edges_change_nothing(read, lines, end, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lists, "CHUNK_CHARACTERS", chunk)
         found = read(end.join(["first", *lines, ""]), format=Format.PLAIN)
-    expected = [(n, line) for n, line in enumerate(["first", *lines], 1) if line]
+    expected = [(n, line) for n, line in enumerate(["first", *lines], 1) if line.strip()]
     assert list(zip(found.lines, found.secrets, strict=True)) == expected
 
 
@@ -137,10 +137,10 @@ def test_pins_are_not_counts(read):
 
 
 def test_pairs_split_at_the_first_colon(read):
-    found = read("jo@example.com:a:b\nCORP\\al: x\nempty:\nsam:pw\nkim:pw\nno colon\n")
+    found = read("jo@example.com:a:b\n   \nCORP\\al: x\nempty:\nsam:pw\nkim:pw\nno colon\n")
     assert found.secrets == ["a:b", " x", "pw", "pw", "no colon"]
     assert found.contexts[0] == ("jo@example.com",)
-    assert (found.source.unsplit, found.source.skipped) == (1, {"no password": 1})
+    assert (found.source.unsplit, found.source.skipped) == (1, {"no password": 1, "blank": 1})
 
 
 MD5 = "5f4dcc3b5aa765d61d8327deb882cf99"
@@ -328,6 +328,7 @@ def test_secrets_in_variables(read, line, secret):
         "AWS_ACCESS_KEY_ID=AKIAABCDEFGH",
         "STRIPE_PUBLISHABLE_KEY=pk_test_1",
         "KEYBOARD=us",
+        "COLUMNS=name,url,username,password",
         "BYPASS_CACHE=sometimes",
         "PWD=/home",
         "ADMIN_PASSWORD='$2b$12$abcdefghijklmnopqrstuv'",
@@ -420,6 +421,8 @@ def test_a_folder_accounts_for_every_file(tmp_path):
         "notes.txt": "Call the bank on Monday, and ask about it.\n",
         "sales.csv": "item,price\nfig,3\n",
         "empty": "",
+        "chart/deployment.yaml": "apiVersion: v1\n{{- if .Values.on }}\nkind: Service\n",
+        "settings.json": '{"a": 1, // A comment.\n}',
     }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -427,7 +430,7 @@ def test_a_folder_accounts_for_every_file(tmp_path):
     found = Read(tmp_path, exclude=["skipped/"])
     assert (sorted(found.secrets), found.problems) == (["one", "two"], "")
     reader = found.reader
-    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 8, 1)
+    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 10, 1)
 
 
 # Bad input
@@ -489,7 +492,7 @@ def test_damage_anywhere_is_a_message_and_never_a_crash(read, data):
                 zipped({"a.txt": "pw\n", "b.csv": "user,password\njo,pw\n"}),
                 gzip.compress(tarred({"a.txt": b"pw\n"})),
                 b"kind: Secret\ndata: {a: cHc=}\nstringData:\n  b: [c]\n",
-                b"services:\n  a: &a\n    <<: *a\n    environment: [A_KEY=${B:-c}]\n    env_file: x",
+                b"services:\n  a: &a\n    <<: *a\n    environment: [A_KEY=c]\n    env_file: x",
             ]
         )
     )

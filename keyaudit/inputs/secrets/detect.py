@@ -70,7 +70,7 @@ def check_readable(head: bytes, text: str, path: str) -> None:
     controls, undecoded = len(CONTROLS.findall(text)), text.count("\ufffd")
     if 50 * controls > len(text) and (controls > 3 or undecoded):
         raise KeyauditError(f"{path} is a binary file, not a collection of secrets.")
-    if not text.strip("\r\n"):
+    if not text.strip():
         raise UnrecognisedError(path, "empty")
 
 
@@ -78,14 +78,15 @@ def detect(text: str, name: PurePath, path: str) -> Format:
     """`name` has no suffix of compression, and settles only what the content leaves open."""
     lines = sample_lines(text)
     suffix = name.suffix.lower()
-    if tables.has_password_column(text, path) and not (JSON.match(text) or MARKUP.match(text)):
+    named_dotenv = DOTENV_NAME.fullmatch(name.name)
+    if not (named_dotenv or JSON.match(text)) and tables.has_password_column(text, path):
         return Format.TABLE
     if CODE_FENCE.match(text):
         raise KeyauditError(f"{path} starts with a Markdown code fence. Remove the fence.")
     if structured := _structured(text, path):
         return structured
-    settings = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-    if DOTENV_NAME.fullmatch(name.name) or _share(ASSIGNMENT, settings) > 0.5:
+    settings = [line for line in lines if not line.lstrip().startswith("#")]
+    if named_dotenv or _share(ASSIGNMENT, settings) > 0.5:
         return Format.DOTENV
     if _share(YAML_LINE, settings) > 0.5 and any(line.startswith("  ") for line in settings):
         raise UnrecognisedError(path, "YAML, but neither a Kubernetes Secret nor a Compose file")
@@ -102,7 +103,7 @@ def detect(text: str, name: PurePath, path: str) -> Format:
 
 def sample_lines(text: str) -> list[str]:
     lines = text.replace("\r\n", "\n").split(line_end(text))
-    return [line for line in lines if line][:SAMPLE_LINES]
+    return [line for line in lines if line.strip()][:SAMPLE_LINES]
 
 
 def _structured(text: str, path: str) -> Format | None:
@@ -115,9 +116,9 @@ def _structured(text: str, path: str) -> Format | None:
         # kubectl writes these first, but a vault's notes may hold them too.
         top = re.match(r'\s*\{\s*"(apiVersion|kind|data|metadata|stringData|type)"', text)
         return Format.KUBERNETES if top and MANIFEST.search(text) else Format.JSON
-    if MANIFEST.search(text) or SECRET_KIND.search(text):
-        return Format.KUBERNETES
-    return Format.COMPOSE if SERVICES.search(text) else None
+    if SERVICES.search(text):
+        return Format.COMPOSE
+    return Format.KUBERNETES if MANIFEST.search(text) or SECRET_KIND.search(text) else None
 
 
 def _list_layout(lines: Sequence[str], path: str) -> Format:

@@ -23,9 +23,9 @@ OTHER_SUFFIXES = frozenset(
 OTHER_NAMES = re.compile(
     r"(authors|changelog|changes|codeowners|constraints|containerfile|contributors|copying"
     r"|dockerfile|gemfile|jenkinsfile|licen[cs]e|makefile|notice|procfile|readme|requirements"
-    r"|robots|runtime|version)([._-].*)?|cmakelists\.txt|thumbs\.db|\._.*|\.ds_store"
-    r"|\.(\w*ignore|gitattributes|gitmodules|editorconfig|mailmap|nvmrc|[\w-]+-versions?)"
-    r"|(ts|js)config.*\.json|\.?(devcontainer|eslintrc)\.json",
+    r"|robots|runtime|version)(-\w+)?(\.txt)?|dockerfile\..*|cmakelists\.txt"
+    r"|thumbs\.db|\._.*|\.ds_store"
+    r"|\.(\w*ignore|gitattributes|gitmodules|editorconfig|mailmap|nvmrc|[\w-]+-versions?)",
     re.IGNORECASE,
 )
 # The one member that holds a manager's entries. The others are attachments, cards and notes.

@@ -50,10 +50,14 @@ def _parse(text: str, path: str) -> Any:
                 raise
             return [decoder.decode(line) for line in text.split("\n") if line.strip()]
     except json.JSONDecodeError as error:
-        cause = f"is truncated or is not valid JSON (line {error.lineno})"
+        cause = f"not valid JSON (line {error.lineno})"
+        if not text.rstrip().endswith(("}", "]")) or error.pos >= len(text.rstrip()):
+            raise KeyauditError(f"{path} is truncated, or is {cause}.") from None
+        if "password" in text.lower():
+            raise KeyauditError(f"{path} is {cause}.") from None
+        raise UnrecognisedError(path, cause) from None  # Such as settings with comments.
     except RecursionError:
-        cause = "is nested too deeply"
-    raise KeyauditError(f"{path} {cause}.")
+        raise KeyauditError(f"{path} is nested too deeply.") from None
 
 
 def _recognise(document: Any, path: str) -> tuple[str, Iterator[Item]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from yaml import Node
 
+from keyaudit.inputs.secrets.detect import SECRET_KIND
 from keyaudit.inputs.secrets.records import Entry, Source, UnrecognisedError
 from keyaudit.inputs.secrets.variables import CIPHERTEXT, POINTER, judge
 from keyaudit.inputs.secrets.yaml_nodes import documents, items, line, mapping, text
@@ -18,7 +19,8 @@ ASSIGNMENT = re.compile(
 
 def read_kubernetes(content: str, source: Source) -> Iterator[Entry]:
     secrets: dict[Node, None] = {}
-    for document in documents(content, source.path):
+    # Other manifests are often templates, which would not parse.
+    for document in documents(content, source.path) if SECRET_KIND.search(content) else ():
         fields = mapping(document)
         listed = text(fields.get("kind"))
         for node in items(fields.get("items")) if listed.endswith("List") else [document]:

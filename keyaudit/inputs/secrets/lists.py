@@ -31,10 +31,10 @@ def read_list(stream: IO[bytes], encoding: str, source: Source, format: Format) 
     for lines in _chunks(stream, encoding, source.path):
         numbers: Sequence[int] = range(first, first + len(lines))
         first += len(lines)
-        if not all(lines):
-            numbers = array("q", compress(numbers, lines))
-            source.skip("blank", len(lines) - len(numbers))
-            lines = list(filter(None, lines))
+        if not all(map(str.strip, lines)):
+            filled = list(map(str.strip, lines))
+            numbers, lines = array("q", compress(numbers, filled)), list(compress(lines, filled))
+            source.skip("blank", len(filled) - len(lines))
         batch = _split(Batch(source, lines, numbers), format)
         if not all(batch.secrets):
             source.skip(NO_PASSWORD, batch.secrets.count(""))

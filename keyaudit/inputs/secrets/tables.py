@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.secrets.records import TRASH, Entry, Source, UnrecognisedError, login
-from keyaudit.inputs.tables import TOP_ROWS, Table, parse_table, read_rows
+from keyaudit.inputs.tables import TOP_ROWS, Row, Table, parse_table, read_rows
 
 # Each list is in order of preference. The translations and the bins' names are model-written.
 PASSWORD = (
@@ -16,11 +17,31 @@ PASSWORD = (
     *("passwords", "plaintext", "cleartext", "secret"),
 )
 USER = (
-    *("username", "login_username", "login name", "user name", "user_name", "user", "login"),
+    *(
+        "username",
+        "login_username",
+        "login username",
+        "login name",
+        "user name",
+        "user_name",
+        "user",
+        "login",
+    ),
     *("samaccountname", "userid", "user_id", "benutzername", "usuario", "email", "e-mail"),
 )
 TITLE = ("title", "name", "account", "service", "titel", "titre")
-URL = ("url", "login_uri", "web site", "website", "uri", "site", "hostname", "host", "origin")
+URL = (
+    "url",
+    "login_uri",
+    "login uri",
+    "web site",
+    "website",
+    "uri",
+    "site",
+    "hostname",
+    "host",
+    "origin",
+)
 BINS = {
     *("recycle bin", "papierkorb", "corbeille", "papelera", "papelera de reciclaje", "cestino"),
     *("lixeira", "reciclagem", "prullenbak", "kosz", "koš", "papperskorg", "papirkurv"),
@@ -31,9 +52,9 @@ KEEPASS_1 = "KeePass 1 CSV"
 KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
 # Columns that only this manager's export has together. The first that fits names the table.
 MANAGERS = {
-    "Bitwarden CSV": "login_password",
+    "Bitwarden CSV": "login password",
     KEEPASS_1: "account,login name,web site",
-    "KeePassXC CSV": "group,title,username,url,notes",
+    "KeePassXC CSV": "group,title,username,url",
     "1Password CSV": "otpauth,favorite,archived",
     "1Password 7 CSV": "ainfo,autosubmit",
     "Safari CSV": "title,url,username,notes,otpauth",
@@ -45,23 +66,20 @@ MANAGERS = {
     "Chrome CSV": "name,url,username",
 }
 NO_COLUMN = "a table without a password column"
-NO_COLUMN_ADVICE = "Name one with --column, or use --as plain if each line is a password."
+NO_COLUMN_ADVICE = "Give its name or number with --column, or use --as plain for whole lines."
 
 
 def has_password_column(head: str, path: str) -> bool:
     """Whether the start of a file is a table. A list's line may hold a comma and "password"."""
-    try:
-        rows = [row for _, row in islice(read_rows(head, path, PASSWORD), TOP_ROWS)]
-    except KeyauditError:
-        # A quoted cell runs past the head, or is broken: the first line must decide.
-        rows = [tuple(re.split(r'"?[,;\t|] ?"?', head.partition("\n")[0].strip('"\r')))]
+    rows: list[Row] = []
+    with suppress(KeyauditError):  # A quoted cell may run past the head.
+        rows.extend(row for _, row in islice(read_rows(head, path, PASSWORD), TOP_ROWS))
     for start, row in enumerate(rows):
         header = Table(path, row, (), ())
         if len(row) > 1 and (column := _password_column(header)) is not None:
-            others = sum(header.find(*names) is not None for names in (USER, TITLE, URL))
-            body = rows[start + 1 :]
-            reaching = sum(len(cells) > max(1, column) for cells in body)
-            return others > 1 or 2 * reaching > len(body) or (others > 0 and start == 0)
+            if body := rows[start + 1 :]:
+                return 2 * sum(len(cells) > max(1, column) for cells in body) > len(body)
+            return "=" not in row[0] and header.find(*USER, *TITLE, *URL) is not None
     return False
 
 
@@ -130,6 +148,6 @@ def _columns(table: Table, names: Sequence[str]) -> list[int]:
 
 
 def _manager(table: Table) -> str:
-    names = {name.casefold() for name in table.header}
+    names = {name.casefold().replace("_", " ") for name in table.header}
     fitting = (label for label, marks in MANAGERS.items() if names.issuperset(marks.split(",")))
     return next(fitting, "table")
