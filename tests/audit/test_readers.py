@@ -208,6 +208,16 @@ def test_other_columns_can_be_named(read):
     assert read("Password\npw\n", "one.csv").secrets == ["pw"]
 
 
+def test_columns_of_one_name_are_all_read(read):
+    assert read("Password,user,PASSWORD\na,jo,\n,al,b\nc,kim,d\n").secrets == list("abcd")
+
+
+def test_old_dashlane_has_no_header(read):
+    rows = ['"empty"', *(f'"t","https://a.example","jo","{p}",""' for p in ("password", "a,b"))]
+    found = read("\n".join(rows))
+    assert (found.secrets, found.source.skipped) == (["password", "a,b"], {"not a login": 1})
+
+
 def test_a_list_is_no_table_for_one_comma(read):
     lines = ["my,password", "hunter2", "letmein", "qwerty"]
     assert read("\n".join(lines)).secrets == lines
@@ -250,12 +260,30 @@ def test_bitwarden_trash_history_and_numbers(read):
         '{"AUTHENTIFIANT": [{"title": "t", "login": "jo", "password": "pw"}]}',
         '[{"name": "t", "user": "jo", "Password": "pw"}]',
         '{"name": "t", "user": "jo", "password": "pw"}\n{"name": "other"}\n',
+        '{"title": "t", "secureContents": {"username": "jo", "password": "pw"}}\n***5642***\n',
         '{"records": [{"title": "t", "login": "jo", "password": "pw"}]}',
     ],
 )
 def test_json_records(read, text):
     found = read(text)
     assert (found.secrets, found.contexts) == (["pw"], [("jo", "t")])
+
+
+def test_a_database_with_a_key_file_history_and_a_reference(shared, tmp_path):
+    from pykeepass import PyKeePass
+
+    database = PyKeePass(shared("samples/exports/keepass-recycle-bin.kdbx"), "123")
+    first = database.add_entry(database.root_group, "first", "jo", "old")
+    first.save_history()
+    first.password = "new"
+    database.add_entry(database.root_group, "second", "jo", first.ref("password"))
+    database.password, database.keyfile = None, tmp_path / "key"
+    database.keyfile.write_text("any file can be a key")
+    database.save(tmp_path / "vault")
+    found = Read(tmp_path / "vault", key_file=database.keyfile)
+    assert (found.secrets.count("new"), len(found.secrets)) == (2, 7)
+    (tmp_path / "cut").write_bytes((tmp_path / "vault").read_bytes()[:-500])
+    assert "truncated" in Read(tmp_path / "cut", key_file=database.keyfile).problems
 
 
 def test_only_the_logins_of_an_export_archive_are_read(read):
@@ -468,7 +496,10 @@ BAD = {
     "XML entities": ['<!DOCTYPE a [<!ENTITY b "c">]><KeePassFile>&b;</KeePassFile>'],
     "has a line of over": ["a" * 2_000_000],
     "not base64": ["kind: Secret\ndata:\n  password: not-base64!\n"],
-    "without a password column": ["id,name,city\n1,Jo,Oslo\n2,Al,Rome\n"],
+    "without a password column": [
+        "id,name,city\n1,Jo,Oslo\n2,Al,Rome\n",
+        "a,b,c\nd,e,f,g\nh\ni,j,k,l,m\n",
+    ],
     "list of hashes": ["root:$6$salt$abcdefghijklmnopqrstuvwxyz:19000:0:99999:7:::\n"],
     "no known export": ['{"name": "package"}', "<?xml version='1.0'?><feed/>"],
     "needs its master password": [b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5\0\0"],

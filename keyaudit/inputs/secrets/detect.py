@@ -96,7 +96,7 @@ def detect(text: str, name: PurePath, path: str) -> Format:
         return Format.JSON
     if suffix in (".csv", ".tsv") and lines[0].strip('" ').casefold() in tables.PASSWORD:
         return Format.TABLE
-    if _is_table(lines, suffix):
+    if _is_table(lines, suffix) or tables.is_old_dashlane(text):
         return Format.TABLE
     return Format.PLAIN
 
@@ -146,6 +146,9 @@ def _is_table(lines: Sequence[str], suffix: str) -> bool:
             if 2 * widths[0] < len(lines) or (lines[0].count(separator) > 1 and len(lines) < 4):
                 return True
         elif width and rows > 2 and rows >= 0.8 * len(lines):
+            return True
+        ragged = len(lines) - widths[0] - widths[1]
+        if ragged > 2 and 2 * ragged > len(lines):
             return True
     return False
 

@@ -48,7 +48,9 @@ def _parse(text: str, path: str) -> Any:
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 raise
-            return [decoder.decode(line) for line in text.split("\n") if line.strip()]
+            # One object a line, which 1Password's .1pif parts with lines of asterisks.
+            lines = (line for line in text.split("\n") if line.strip() and line[:3] != "***")
+            return list(map(decoder.decode, lines))
     except json.JSONDecodeError as error:
         cause = f"not valid JSON (line {error.lineno})"
         if not text.rstrip().endswith(("}", "]")) or error.pos >= len(text.rstrip()):
@@ -75,6 +77,8 @@ def _recognise(document: Any, path: str) -> tuple[str, Iterator[Item]]:
         return "1Password export", (_onepassword(i) for v in vaults for i in _each(v, "items"))
     if isinstance(by_id := _at(document, "vaults"), dict):
         return "Proton Pass JSON", (_proton(i) for v in by_id.values() for i in _each(v, "items"))
+    if isinstance(document, list) and any(_at(item, "secureContents") for item in document):
+        return "1Password 1PIF", map(_onepassword_1pif, document)
     if "AUTHENTIFIANT" in keys:
         return "Dashlane JSON", map(_record, _each(document, "AUTHENTIFIANT"))
     for records in [document, *(document[key] for key in keys)]:
@@ -102,6 +106,18 @@ def _onepassword(item: Any) -> Item:
         fields.get("username") or _at(others, "username", "string"),
         _at(overview, "url"),
         _at(item, "trashed") is True or _at(item, "state") in ("trashed", "deleted"),
+    )
+
+
+def _onepassword_1pif(item: Any) -> Item:
+    contents = _at(item, "secureContents")
+    fields = _values(_each(contents, "fields"), "designation")
+    return Item(
+        fields.get("password") or _at(contents, "password"),
+        _at(item, "title"),
+        fields.get("username") or _at(contents, "username"),
+        _at(item, "location"),
+        _at(item, "trashed") is True,
     )
 
 

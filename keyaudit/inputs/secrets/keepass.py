@@ -1,5 +1,6 @@
 """KeePass 2 and KeePassXC: the XML export, and the database that holds the same XML."""
 
+import base64
 import io
 import re
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from keyaudit.inputs.secrets.records import (
     login,
 )
 
-REFERENCE = re.compile(r"\{REF:P@I:([0-9A-F]{32})\}", re.IGNORECASE)
+REFERENCE_BY_ID = re.compile(r"\{REF:P@I:([0-9A-F]{32})\}", re.IGNORECASE)
 
 
 def read_xml(text: str, source: Source) -> Iterator[Entry]:
@@ -70,17 +71,22 @@ def _entries(root: Element, source: Source) -> Iterator[Entry]:
     bin_id = root.findtext("Meta/RecycleBinUUID")
     bins = [group for group in root.iter("Group") if bin_id and group.findtext("UUID") == bin_id]
     trashed = {group for top in bins for group in top.iter("Group")}
-    number = 0
-    for group in root.iter("Group"):
-        for entry in group.findall("Entry"):  # Not `iter`, which also finds old versions.
-            number += 1
-            fields = {s.findtext("Key"): s.findtext("Value") or "" for s in entry.findall("String")}
-            password, title, user, url = (
-                fields.get(key, "") for key in ("Password", "Title", "UserName", "URL")
-            )
-            if group in trashed:
-                source.skip(TRASH)
-            elif REFERENCE.fullmatch(password):
-                source.skip("reference")  # The entry that it points to is judged.
-            else:
-                yield login(password, title, user, url, number=number)
+    # An entry's old versions are `Entry` elements too, but no group holds them directly.
+    entries = [(group, entry) for group in root.iter("Group") for entry in group.findall("Entry")]
+    by_id = {entry.findtext("UUID"): entry for _, entry in entries}
+    for number, (group, entry) in enumerate(entries, 1):
+        password, title, user, url = _fields(entry, "Password", "Title", "UserName", "URL")
+        if match := REFERENCE_BY_ID.fullmatch(password):
+            target = by_id.get(base64.b64encode(bytes.fromhex(match[1])).decode())
+            password = password if target is None else _fields(target, "Password")[0]
+        if group in trashed:
+            source.skip(TRASH)
+        elif password.upper().startswith("{REF:"):
+            source.skip("reference")
+        else:
+            yield login(password, title, user, url, number=number)
+
+
+def _fields(entry: Element, *keys: str) -> list[str]:
+    values = {field.findtext("Key"): field.findtext("Value") for field in entry.findall("String")}
+    return [values.get(key) or "" for key in keys]

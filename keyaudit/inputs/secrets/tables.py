@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.records import TRASH, Entry, Source, UnrecognisedError, login
 from keyaudit.inputs.tables import TOP_ROWS, Row, Table, parse_table, read_rows
 
@@ -48,6 +49,7 @@ BINS = {
     *("roskakori", "lomtár", "корзина", "кошик", "回收站", "回收桶", "ごみ箱", "ゴミ箱", "휴지통"),
 }
 PASSWORD_LAST = re.compile(r"(?!has|is|no|use|show|save)[a-z]+[ _-]?password", re.IGNORECASE)
+DASHLANE_ROW = re.compile(r'"[^"]*","([^"\s]*)"(?:,"(?:[^"]|"")*+"){3}\r?')
 KEEPASS_1 = "KeePass 1 CSV"
 KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
 # Columns that only this manager's export has together. The first that fits names the table.
@@ -83,18 +85,30 @@ def has_password_column(head: str, path: str) -> bool:
     return False
 
 
+def is_old_dashlane(text: str) -> bool:
+    """Those exports have no header: title, URL, user, password and note, each in quotes."""
+    lines = text[:HEAD_BYTES].lstrip().split("\n")
+    rows = [line for line in lines if line.startswith('"')]
+    logins = [match for row in rows if (match := DASHLANE_ROW.fullmatch(row))]
+    sites = sum("." in match[1] and "@" not in match[1] for match in logins)
+    return 2 * sites > len(rows) and not has_password_column(lines[0], "")
+
+
 def read_table(content: bytes | str, source: Source, column: str | None) -> Iterator[Entry]:
     """`column` is the password column's name or, in a table with no header, its number."""
     if column and column.isdecimal():
         yield from _read_headless(content, source, int(column))
+        return
+    if not column and isinstance(content, str) and is_old_dashlane(content):
+        yield from _read_old_dashlane(content, source)
         return
     names = (column, *PASSWORD) if column else PASSWORD
     table = _parse(content, source.path, names)
     position = table.find(column) if column else None
     if position is None and (position := _password_column(table)) is None:
         raise UnrecognisedError(source.path, NO_COLUMN, NO_COLUMN_ADVICE)
-    if [name.casefold() for name in table.header].count(table.header[position].casefold()) > 1:
-        raise KeyauditError(f"{source.path} has several password columns. Rename all but one.")
+    chosen = table.header[position].casefold()
+    namesakes = [index for index, name in enumerate(table.header) if name.casefold() == chosen]
     source.read_as = _manager(table)
     if isinstance(content, str):
         _check_last_row(content, source, names)
@@ -107,7 +121,8 @@ def read_table(content: bytes | str, source: Source, column: str | None) -> Iter
         elif url == "chrome://FirefoxAccounts":
             source.skip("sync keys")
         else:
-            yield login(row[position], title, user, url, line)
+            for password in dict.fromkeys(row[c] for c in namesakes if row[c]) or [""]:
+                yield login(password, title, user, url, line)
 
 
 def _parse(content: bytes | str, path: str, names: Sequence[str]) -> Table:
@@ -134,6 +149,15 @@ def _read_headless(content: bytes | str, source: Source, number: int) -> Iterato
             yield Entry(row[number - 1], line)
         else:
             source.reject(line, f"has no column {number}")
+
+
+def _read_old_dashlane(text: str, source: Source) -> Iterator[Entry]:
+    source.read_as = "Dashlane CSV"
+    for line, row in read_rows(text, source.path):
+        if len(row) in (5, 6):  # The sixth is a second user name.
+            yield login(row[-2], row[0], row[2], row[1], line)
+        else:
+            source.skip("not a login")
 
 
 def _password_column(table: Table) -> int | None:
