@@ -1,6 +1,7 @@
 """The work on one batch of secrets, which runs on any thread."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +71,8 @@ def _bits(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Flo
 
 def _violations(batch: Batch, context: tuple[str, ...], policy: Policy) -> dict[Finding, list[int]]:
     rows: dict[Finding, list[int]] = {}
+    violations = cache(policy.violations)  # Leaks repeat themselves.
     for row, secret in enumerate(batch.secrets):
-        for finding in policy.violations(secret, context + batch.context(row)):
+        for finding in violations(secret, context + batch.context(row)):
             rows.setdefault(finding, []).append(row)
     return rows

@@ -489,6 +489,7 @@ BAD = {
     "binary file": [bytes(range(256)) * 4, b"\x7fELF\2\1\1\0\0\0\0\0"],
     "expands past the limit": [
         zipped({"a.txt": b"a\n" * 10_000_000}),
+        "services:\n  a: &a {}\n" + "  b: *a\n" * 5000,
         gzip.compress(tarred({"a.txt": (b"a" * 9999 + b"\n") * 2000})),
     ],
     "archives deep": [gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a"))))],

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.secrets import tables
+from keyaudit.inputs.secrets.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.lists import COUNTED, line_end
 from keyaudit.inputs.secrets.records import Format, UnrecognisedError, encrypted
 from keyaudit.inputs.tables import CODE_FENCE
@@ -70,13 +71,15 @@ def check_readable(head: bytes, text: str, path: str) -> None:
     controls, undecoded = len(CONTROLS.findall(text)), text.count("\ufffd")
     if 50 * controls > len(text) and (controls > 3 or undecoded):
         raise KeyauditError(f"{path} is a binary file, not a collection of secrets.")
-    if not text.strip():
+    if not text.strip() and len(head) < HEAD_BYTES:
         raise UnrecognisedError(path, "empty")
 
 
 def detect(text: str, name: PurePath, path: str) -> Format:
     """`name` has no suffix of compression, and settles only what the content leaves open."""
     lines = sample_lines(text)
+    if not lines:
+        return Format.PLAIN
     suffix = name.suffix.lower()
     named_dotenv = DOTENV_NAME.fullmatch(name.name)
     if not (named_dotenv or JSON.match(text)) and tables.has_password_column(text, path):
@@ -88,7 +91,8 @@ def detect(text: str, name: PurePath, path: str) -> Format:
     settings = [line for line in lines if not line.lstrip().startswith("#")]
     if named_dotenv or _share(ASSIGNMENT, settings) > 0.5:
         return Format.DOTENV
-    if _share(YAML_LINE, settings) > 0.5 and any(line.startswith("  ") for line in settings):
+    indented = any(line.startswith("  ") for line in settings)
+    if suffix in (".yaml", ".yml") or (indented and _share(YAML_LINE, settings) > 0.5):
         raise UnrecognisedError(path, "YAML, but neither a Kubernetes Secret nor a Compose file")
     if (layout := _list_layout(lines, path)) is not Format.PLAIN:
         return layout

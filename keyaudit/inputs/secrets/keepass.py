@@ -70,7 +70,7 @@ def read_kdbx(
 def _entries(root: Element, source: Source) -> Iterator[Entry]:
     bin_id = root.findtext("Meta/RecycleBinUUID")
     bins = [group for group in root.iter("Group") if bin_id and group.findtext("UUID") == bin_id]
-    trashed = {group for top in bins for group in top.iter("Group")}
+    trashed = {group for top in bins[:1] for group in top.iter("Group")}
     # An entry's old versions are `Entry` elements too, but no group holds them directly.
     entries = [(group, entry) for group in root.iter("Group") for entry in group.findall("Entry")]
     by_id = {entry.findtext("UUID"): entry for _, entry in entries}

@@ -6,6 +6,7 @@ HEAD_BYTES = 1 << 16  # A file's format is judged from these.
 MAX_LINE_CHARACTERS = MEBIBYTE
 MAX_CONFIG_BYTES = 16 * MEBIBYTE
 MAX_YAML_DEPTH = 100
+MAX_YAML_EXPANSION = 20_000_000  # Aliases times nodes, since each alias may merge them all.
 
 # Password lists pack to between a half and a fiftieth of their size; bombs to a thousandth.
 MAX_EXPANSION = 200

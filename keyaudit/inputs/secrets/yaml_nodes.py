@@ -6,24 +6,32 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets.limits import MAX_YAML_DEPTH
+from keyaudit.inputs.secrets.limits import MAX_YAML_DEPTH, MAX_YAML_EXPANSION
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def documents(text: str, path: str) -> list[Node]:
     try:
-        depth = 0  # The compiled composer recurses without a limit.
-        for event in yaml.parse(text, LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_YAML_DEPTH:
-                raise KeyauditError(f"{path} is nested over {MAX_YAML_DEPTH} levels deep.")
+        _check_limits(text, path)
         return list(yaml.compose_all(text, LOADER))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" (line {mark.line + 1})" if mark else ""
         raise KeyauditError(f"{path} is truncated or is not valid YAML{place}.") from None
+
+
+def _check_limits(text: str, path: str) -> None:
+    """The compiled composer recurses without a limit of its own."""
+    depth = aliases = 0
+    for nodes, event in enumerate(yaml.parse(text, LOADER)):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_YAML_DEPTH:
+            raise KeyauditError(f"{path} is nested over {MAX_YAML_DEPTH} levels deep.")
+        if aliases * nodes > MAX_YAML_EXPANSION:
+            raise KeyauditError(f"{path} has so many aliases that it expands past the limit.")
 
 
 def mapping(node: Node | None) -> dict[str, Node]:
