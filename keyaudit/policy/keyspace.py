@@ -13,8 +13,8 @@ from functools import cache, cached_property
 from itertools import product
 
 from keyaudit.findings import KeyauditError
-from keyaudit.policy.characters import PRINTABLE, CharClass
-from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, Quota
+from keyaudit.policy.characters import FOUR_CLASSES, PRINTABLE, CharClass
+from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
 
 MAX_PROFILES = 300_000
 
@@ -30,7 +30,11 @@ class KeySpace:
     def __init__(self, constraints: Sequence[Constraint]) -> None:
         alphabets = [c.allowed for c in constraints if isinstance(c, Alphabet)]
         self.alphabet = frozenset(c for c in PRINTABLE if all(c in a for a in alphabets))
-        limits = (c.length for c in constraints if isinstance(c, MaxLength))
+        runs = (c.length for c in constraints if isinstance(c, MaxRun) and c.kind is Run.CLASS)
+        self._class_run = min(runs, default=None)
+        limits = [c.length for c in constraints if isinstance(c, MaxLength)]
+        if self._class_run and any(all(c in k for c in self.alphabet) for k in FOUR_CLASSES):
+            limits.append(self._class_run)
         self.max_length = min(limits, default=None)
         self.exact = all(isinstance(c, Quota | Alphabet | MaxLength) for c in constraints)
         self._quotas = [c for c in constraints if isinstance(c, Quota)]
@@ -85,7 +89,7 @@ class KeySpace:
             for q in (quota.caps for quota in self._quotas)
         ]
         for profile in product(*(range(group.cap + 1) for group in self._groups)):
-            shortest = sum(profile)
+            shortest = max(sum(profile), self._room_for_runs(profile))
             for quota, caps in zip(self._quotas, members, strict=True):
                 lack = quota.need - sum(min(sum(profile[i] for i in of), cap) for of, cap in caps)
                 if quota.counts_length:
@@ -96,6 +100,14 @@ class KeySpace:
                 can_grow = any(n == g.cap for n, g in zip(profile, self._groups, strict=True))
                 if can_grow or shortest == sum(profile):
                     yield profile, shortest
+
+    def _room_for_runs(self, profile: tuple[int, ...]) -> int:
+        """Many characters of one class need others between them, if class runs are limited."""
+        if not self._class_run:
+            return 0
+        counts = zip(profile, self._groups, strict=True)
+        most = max((n for n, g in counts if not g.classes.isdisjoint(FOUR_CLASSES)), default=0)
+        return most + (most - 1) // self._class_run
 
 
 @cache

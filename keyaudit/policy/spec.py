@@ -30,6 +30,8 @@ class Spec:
     units: Units = Units.CODE_POINTS
     settings: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # Absent: unknown.
     unknown: frozenset[Topic] = frozenset()  # Topics on which the system may demand more.
+    doubtful: bool = False  # It may also demand less than is written here.
+    active: bool = True
     findings: tuple[Finding, ...] = ()  # Traps met while reading.
     min_bits: float | None = None
     files: tuple[Path, ...] = ()

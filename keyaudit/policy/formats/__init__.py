@@ -1,22 +1,82 @@
 """Policy files, recognised by their content. Each format is a module here."""
 
+from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError
-from keyaudit.policy.formats import toml
-from keyaudit.policy.formats.document import Document
+from keyaudit.policy.formats.document import Document, error_at
+from keyaudit.policy.formats.record import looks_like_json, parse_json
 from keyaudit.policy.spec import Spec
+from keyaudit.policy.violations import CONTEXT_WORD
+
+# Each has `recognises(document)` and `read(document)`. The looser tests come last.
+TEXT_FORMATS = ("terraform", "django", "windows", "toml", "keycloak", "apple", "linux", "aws")
+# Each has `find(root)`, which yields the policies in parsed JSON.
+JSON_FORMATS = ("okta", "keycloak", "apple", "windows", "aws")
+EXPECTED = (
+    "expected a keyaudit TOML policy, pwquality.conf, a PAM stack, faillock.conf, login.defs, "
+    "a Windows security template, `net accounts` (in English) or AD cmdlet output, AWS IAM or "
+    "Cognito (JSON or Terraform), a Keycloak realm, Okta JSON, Django settings or Apple "
+    "password rules."
+)
+NAMES_LISTED = 8
+_FOLDER_SUFFIXES = (".tf", ".json", ".inf", ".cfg", ".txt", ".py", ".conf")
 
 
 def read_specs(path: Path) -> list[Spec]:
+    if path.is_dir():
+        return _read_folder(path)
     document = Document.read(path)
-    if toml.recognises(document):
-        return toml.read(document)
-    raise KeyauditError(f"{document.name} is in no known policy format.")
+    if specs := _read_document(document):
+        return specs
+    first = document.at(document.line_of(r"[^\s#;]") or 1)
+    raise error_at(first, f"found no password policy; {EXPECTED}")
+
+
+def _read_document(document: Document) -> list[Spec]:
+    specs: list[Spec] = []
+    if looks_like_json(document):
+        root = parse_json(document)
+        for name in JSON_FORMATS:
+            specs = specs or list(import_module(f"{__name__}.{name}").find(root))
+    else:
+        # A file named as ours is read as ours, so that a typo cannot pass as another format.
+        for name in ("toml",) if document.path.suffix.lower() == ".toml" else TEXT_FORMATS:
+            module = import_module(f"{__name__}.{name}")
+            if module.recognises(document):
+                specs = module.read(document)
+                break
+    return [spec.read_from(document.path) for spec in specs]
+
+
+def _read_folder(folder: Path) -> list[Spec]:
+    from keyaudit.policy.formats import linux
+
+    if etc := linux.find_etc(folder):
+        return [linux.read_etc(etc)]
+    paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _FOLDER_SUFFIXES)
+    if specs := [s for p in paths if p.is_file() for s in _read_document(Document.read(p))]:
+        return specs
+    raise KeyauditError(f"{folder} is not a copy of /etc, and holds no password policy.")
 
 
 def pick_spec(specs: list[Spec], name: str | None, path: Path) -> Spec:
-    chosen = [spec for spec in specs if name is None or spec.name == name]
-    if len(chosen) == 1:
+    """The named policy. No name is needed if all those in force accept the same passwords."""
+    names = [spec.name for spec in specs]
+    if name is None:
+        active = [spec for spec in specs if spec.active] or specs
+        if len({_rules_without_context(spec) for spec in active}) == 1:
+            return active[0]
+        problem = f"holds {len(specs):,} different policies, so name one, as in {path}#{names[0]}"
+    elif chosen := [spec for spec in specs if spec.name.lower() == name.lower()]:
         return chosen[0]
-    raise KeyauditError(f"{path} has no policy of that name.")
+    else:
+        problem = "has no policy of that name"
+        names = get_close_matches(name, names, NAMES_LISTED) or names
+    more = ", ..." * (len(names) > NAMES_LISTED)
+    raise KeyauditError(f"{path} {problem}. It has: {', '.join(names[:NAMES_LISTED])}{more}")
+
+
+def _rules_without_context(spec: Spec) -> frozenset[object]:
+    return frozenset(c for c in spec.constraints if c.rule is not CONTEXT_WORD)

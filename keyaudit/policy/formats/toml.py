@@ -40,7 +40,7 @@ def read(document: Document) -> list[Spec]:
         merged["blocklist"] = [*inline, *lines]
         own.setdefault("blocklist", own["blocklist_files"])
     spec = build_spec(merged, lambda key: own.get(key, preset))
-    return [spec.read_from(document.path, *files)]
+    return [spec.read_from(*files)]
 
 
 def _parse(document: Document) -> dict[str, object]:

@@ -1,0 +1,141 @@
+"""Keycloak realm exports, or the `passwordPolicy` string alone."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from keyaudit.findings import Location
+from keyaudit.policy import traps
+from keyaudit.policy.characters import DIGITS, LOWER, SYMBOLS, UPPER, Units
+from keyaudit.policy.constraints import MaxLength, at_least
+from keyaudit.policy.formats.document import Document, error_at
+from keyaudit.policy.formats.draft import Draft
+from keyaudit.policy.formats.record import LARGEST, Record, records_within
+from keyaudit.policy.patterns import Matches
+from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.words import CommonPasswords, ContextWords
+
+MAX_PATTERN = 1000
+_CLASSES = {"lowerCase": LOWER, "upperCase": UPPER, "digits": DIGITS, "specialChars": SYMBOLS}
+_BARE = {
+    "length": 8,
+    "maxLength": 64,
+    "passwordHistory": 3,
+    "forceExpiredPasswordChange": 365,
+    **dict.fromkeys(_CLASSES, 1),
+}
+_NAMES = {
+    "notUsername": ("the user name", True),
+    "notEmail": ("the e-mail address", True),
+    "notContainsUsername": ("the user name", False),
+}
+_OTHERS = ("regexPattern", "passwordBlacklist", "hashAlgorithm", "hashIterations", "maxAuthAge")
+_KNOWN = (*_BARE, *_NAMES, *_OTHERS)
+_LOCKOUT_KEYS = ("failureFactor", "permanentLockout", "waitIncrementSeconds")
+
+
+def find(root: object) -> Iterator[Spec]:
+    for record in records_within(root):
+        has_policy = isinstance(record.values.get("passwordPolicy"), str)
+        is_realm = isinstance(record.values.get("realm"), str) and (
+            record is root or "bruteForceProtected" in record or "enabled" in record
+        )
+        if has_policy or (is_realm and "auth-server-url" not in record):
+            draft = _read_rules(record)
+            _read_lockout(draft, record)
+            yield draft.finish()
+
+
+def recognises(document: Document) -> bool:
+    first = rf"\s*+(?:{'|'.join(_KNOWN)})(?:\(|\s+and\s)"
+    return bool(re.match(first, document.text)) and "\n" not in document.text.strip()
+
+
+def read(document: Document) -> list[Spec]:
+    record = Record(document)
+    record.put("passwordPolicy", document.text.strip(), document.at(document.line_of(r"\S")))
+    return [_read_rules(record).finish()]
+
+
+def _read_rules(realm: Record) -> Draft:
+    realm.owner = "Keycloak"
+    draft = Draft(realm.text("realm", realm.document.name), "Keycloak", Units.UTF16)
+    rules = _split(realm, draft)
+    draft.require_length(*rules.count("length"))
+    if "maxLength" in rules:
+        length, source = rules.count("maxLength", high=LARGEST)
+        draft.require(MaxLength(length, source=source))
+    for name, kind in _CLASSES.items():
+        if count := rules.count(name).value:
+            draft.require(at_least(count, kind, rules.source(name)))
+    for name, (what, whole) in _NAMES.items():
+        if name in rules:
+            source = rules.source(name)
+            draft.require(ContextWords(what, 1, None, whole_password=whole, source=source))
+    if "regexPattern" in rules:
+        _read_pattern(draft, rules.text("regexPattern"), rules.source("regexPattern"))
+    if "passwordBlacklist" in rules:
+        source = rules.source("passwordBlacklist")
+        draft.require(CommonPasswords(10_000, stands_in=True, source=source))
+        draft.leave_out("the blocklist is a file on the server; a common list stands in", source)
+    draft.record("history", *rules.count("passwordHistory"))
+    draft.record("max_age_days", *rules.count("forceExpiredPasswordChange", high=LARGEST))
+    draft.record("hash", rules.text("hashAlgorithm") or "argon2", rules.source("hashAlgorithm"))
+    if "hashIterations" in rules:
+        rounds = rules.count("hashIterations", low=-1, high=LARGEST)
+        if rounds.value > 0:
+            draft.record("hash_rounds", *rounds)
+    for name, source in rules.others(_KNOWN):
+        draft.leave_out(f"{name} is not a rule that keyaudit knows", source, *EVERY_TOPIC)
+    return draft
+
+
+def _split(realm: Record, draft: Draft) -> Record:
+    place = realm.source("passwordPolicy")
+    rules = Record(realm.document, owner="Keycloak")
+    for item in filter(None, map(str.strip, realm.text("passwordPolicy").split(" and "))):
+        name, bracket, rest = (part.strip() for part in item.partition("("))
+        if not re.fullmatch(r"[\w-]+", name) or (bracket and not rest.endswith(")")):
+            raise error_at(place, "passwordPolicy should be like `length(12) and digits(1)`.")
+        source = Location(place.path, place.line, name)
+        if name in rules:
+            draft.flag(traps.OVERRIDDEN, f"{name} is listed twice, and the last wins", source)
+        rules.put(name, rest[:-1] or _BARE.get(name, ""), source)
+    return rules
+
+
+def _read_pattern(draft: Draft, pattern: str, source: Location) -> None:
+    import regex
+
+    # Java's && and \Q..\E would be read differently, and large repeats compile slowly.
+    repeats = math.prod(int(n) + 1 for n in re.findall(r"\{([0-9]{1,12})", pattern[:MAX_PATTERN]))
+    try:
+        if len(pattern) > MAX_PATTERN or repeats > 10**6 or re.search(r"&&|\\Q", pattern):
+            raise regex.error("unsupported")
+        regex.compile(pattern, regex.ASCII)
+    except (regex.error, RecursionError, ValueError):
+        draft.leave_out("the pattern uses syntax that keyaudit cannot run", source, *EVERY_TOPIC)
+    else:
+        draft.require(Matches(pattern, source=source))
+        draft.unknown.update(("length", "composition"))
+
+
+def _read_lockout(draft: Draft, realm: Record) -> None:
+    protected, source = realm.switch("bruteForceProtected")
+    if not protected:
+        draft.record("lockout_threshold", 0, source)
+        if idle := next((key for key in _LOCKOUT_KEYS if key in realm), None):
+            message = f"{idle} does nothing while bruteForceProtected is false"
+            draft.flag(traps.IGNORED, message, realm.source(idle))
+        return
+    draft.record("lockout_threshold", *realm.count("failureFactor", 30, high=LARGEST))
+    permanent, source = realm.switch("permanentLockout")
+    if permanent:
+        draft.record("lockout_seconds", math.inf, source)
+        return
+    for name, key, default in (
+        ("lockout_seconds", "waitIncrementSeconds", 60),
+        ("lockout_max_seconds", "maxFailureWaitSeconds", 900),
+        ("lockout_window_seconds", "maxDeltaTimeSeconds", 43_200),
+    ):
+        draft.record(name, *realm.count(key, default, high=LARGEST))

@@ -1,0 +1,107 @@
+"""The syntax of a PAM stack, with its includes pulled in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from keyaudit.findings import Location
+from keyaudit.policy import traps
+from keyaudit.policy.formats.document import Document, error_at
+from keyaudit.policy.formats.draft import Draft
+from keyaudit.policy.formats.linux.etc import Etc
+from keyaudit.policy.formats.linux.lines import Entry, shown
+from keyaudit.policy.spec import EVERY_TOPIC
+
+MOST_INCLUDES = 200
+_KINDS = "auth|account|password|session"
+_CONTROLS = ("required", "requisite", "sufficient", "optional", "include", "substack")
+_LINE = re.compile(rf"-?({_KINDS})\s+(\[[^\]]*+\]|\w++)\s*+(\S++)(.*)", re.IGNORECASE)
+_ARGUMENT = re.compile(r"\[([^\]\[]*+)\]|(\S++)")
+
+
+@dataclass(frozen=True)
+class Module:
+    kind: str
+    control: str
+    name: str  # Such as "pam_unix".
+    arguments: tuple[Entry, ...]
+    document: Document
+    source: Location
+
+    @property
+    def must_pass(self) -> bool:
+        """Whether its failure fails the stack."""
+        if not self.control.startswith("["):
+            return self.control in ("required", "requisite")
+        actions = dict(re.findall(r"(\w++)\s*=\s*(\w+)", self.control))
+        return actions.get("authtok_err", actions.get("default", "bad")) in ("bad", "die")
+
+
+def recognises_stack(document: Document) -> bool:
+    controls = "|".join(_CONTROLS)
+    return bool(document.line_of(rf"(?i:-?(?:{_KINDS})[ \t]+(?:{controls}|\[))|@include[ \t]"))
+
+
+def read_stack(document: Document, etc: Etc, draft: Draft) -> list[Module]:
+    includes = 0
+
+    def expand(document: Document, only: str | None) -> Iterator[Module]:
+        nonlocal includes
+        for module in _modules(document, draft):
+            if only and module.kind not in (only, ""):
+                continue
+            if module.control not in ("include", "substack"):
+                yield module
+            elif (includes := includes + 1) > MOST_INCLUDES:
+                raise error_at(module.source, f"a stack may have {MOST_INCLUDES} includes at most.")
+            elif included := etc.read(f"pam.d/{PurePosixPath(module.name).name}"):
+                yield from expand(included, module.kind or only)
+            elif (kind := module.kind or _kind_by_name(module.name)) in ("password", "auth"):
+                topics = EVERY_TOPIC if kind == "password" else ()
+                draft.leave_out(f"the included {module.name} is missing", module.source, *topics)
+                yield Module(kind, "optional", "", (), document, module.source)
+
+    return list(expand(document, None))
+
+
+def _kind_by_name(name: str) -> str:
+    return name.removeprefix("common-") if name.startswith("common-") else "password"
+
+
+def _modules(document: Document, draft: Draft) -> Iterator[Module]:
+    for number, line in _joined_lines(document):
+        place = document.at(number)
+        if included := re.fullmatch(r"@include\s+(\S+)", line):
+            yield Module("", "include", included[1], (), document, place)
+            continue
+        found = _LINE.fullmatch(line)
+        control = found[2].lower() if found else ""
+        if not found or not (control in _CONTROLS or control.startswith("[")):
+            draft.flag(traps.IGNORED, "this is not a `type control module` line", place)
+            continue
+        name = found[3]
+        if control not in ("include", "substack"):
+            if not name.endswith(".so"):
+                draft.flag(traps.IGNORED, "this line names no module that PAM can load", place)
+                continue
+            name = PurePosixPath(name).stem
+        pairs = ((a or b).partition("=") for a, b in _ARGUMENT.findall(found[4]))
+        arguments = tuple(Entry(k, v, document.at(number, shown(k))) for k, _, v in pairs)
+        yield Module(
+            found[1].lower(), control, name, arguments, document, document.at(number, name)
+        )
+
+
+def _joined_lines(document: Document) -> Iterator[tuple[int, str]]:
+    parts: list[str] = []
+    first = 0
+    for number, line in document.lines():
+        if text := line.partition("#")[0].strip():
+            first = first if parts else number
+            parts.append(text.removesuffix("\\"))
+            if not text.endswith("\\"):
+                yield first, " ".join(parts)
+                parts = []
+    if parts:
+        yield first, " ".join(parts)
