@@ -1,0 +1,122 @@
+"""Estimators 5 and 6, which count repeated substrings of every length.
+
+Both need only the common prefix of each two neighbours among the sorted suffixes. In noise,
+nearly every suffix is told apart by its first 64 bits, so those are sorted as integers, and a
+suffix array is built just for the stretches that repeat for longer.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyaudit.noise.estimators import scan_kernel
+from keyaudit.noise.estimators.bounds import Bound, upper_bound
+from keyaudit.noise.sequence import Symbols
+
+Lengths = NDArray[np.int32]
+Windows = NDArray[np.uint64]
+
+COMMON = 35  # The count at which a tuple's frequency is trusted.
+WINDOW_BITS = 64
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+def t_tuple_and_lrs(symbols: Symbols) -> dict[str, Bound]:
+    """The lengths at which some substring is common go to the first, and the rest to the second."""
+    if symbols.alphabet == 1:
+        return {}
+    commonest, pairs = count_repeats(common_prefixes(symbols))
+    size, longest = len(symbols), len(pairs)
+    lengths = np.arange(1, longest + 1, dtype=np.float64)
+    places = size + 1 - lengths
+    split = np.count_nonzero(commonest >= COMMON)
+    bounds = {}
+    if split:
+        rates = np.log2(commonest[:split] / places[:split]) / lengths[:split]
+        worst = int(rates.argmax())
+        evidence = f"one sequence of length {worst + 1:,} occurs {commonest[worst]:,} times"
+        bounds["t_tuple"] = Bound(upper_bound(2 ** float(rates[worst]), size), evidence)
+    if split < longest:
+        places = places[split:]
+        rates = np.log2(2 * pairs[split:] / (places * (places - 1))) / lengths[split:]
+        evidence = f"the longest that occurs twice has length {longest:,}"
+        bounds["lrs"] = Bound(upper_bound(2 ** float(rates.max()), size), evidence)
+    return bounds
+
+
+def count_repeats(shared: Lengths) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """For lengths 1, 2, ...: the commonest substring's count, and the pairs of equal substrings."""
+    longest = int(shared.max())
+    commonest, pairs = np.zeros(longest + 1, np.int32), np.zeros(longest + 1, np.int64)
+    scan_kernel.tally_repeats(shared.data, commonest.data, pairs.data)
+    np.maximum.accumulate(commonest[::-1], out=commonest[::-1])
+    np.cumsum(pairs[::-1], out=pairs[::-1])
+    return commonest[1:], pairs[1:]
+
+
+def common_prefixes(symbols: Symbols) -> Lengths:
+    """How many symbols each suffix, in sorted order, shares with the next. The last has 0."""
+    span = WINDOW_BITS // symbols.width
+    windows = _windows(symbols)
+    cut_short = sorted((w, length + 1) for length, w in enumerate(windows[:-span:-1].tolist()))
+    windows.sort()
+    shared = np.zeros(len(symbols), np.int32)
+    scan_kernel.compare_windows(windows.data, symbols.width, shared.data)
+    # The last windows are padded with zeros. Each sorts first among its equals, and stops short.
+    rank = -1
+    for window, length in cut_short:
+        rank = max(rank + 1, int(windows.searchsorted(np.uint64(window))))
+        neighbours = shared[max(0, rank - 1) : rank + 1]
+        neighbours.clip(max=length, out=neighbours)
+    undecided = shared == span
+    if not undecided.any():
+        return shared
+    if np.count_nonzero(undecided) > len(symbols) // 4:
+        del windows, shared, undecided
+        return _sort_suffixes(symbols.data)[1]
+    repeated = windows[undecided]
+    del windows
+    longer = _prefixes_among(symbols, _find_windows(symbols, repeated), span)
+    shared[undecided] = longer[longer >= span]
+    return shared
+
+
+def _windows(symbols: Symbols) -> Windows:
+    windows = np.empty(len(symbols), np.uint64)
+    scan_kernel.fill_windows(symbols.data.data, symbols.width, windows.data)
+    return windows
+
+
+def _find_windows(symbols: Symbols, wanted: Windows) -> NDArray[np.intp]:
+    """Where the sorted windows `wanted` start. A table of their hashes rules out most places."""
+    table_bits = min(24, len(wanted).bit_length() + 10)
+    shift = np.uint64(WINDOW_BITS - table_bits)
+    table = np.zeros(1 << table_bits, np.bool_)
+    table[wanted * GOLDEN_RATIO >> shift] = True
+    windows = _windows(symbols)
+    hashes = windows * GOLDEN_RATIO
+    hashes >>= shift
+    starts = np.flatnonzero(table.take(hashes.view(np.int64)))
+    found = windows[starts]
+    matches: NDArray[np.bool_] = wanted.take(wanted.searchsorted(found), mode="clip") == found
+    return starts[matches]
+
+
+def _prefixes_among(symbols: Symbols, starts: NDArray[np.intp], span: int) -> Lengths:
+    """Common prefixes of neighbours among the suffixes at `starts`, whose windows repeat.
+
+    Each stretch is kept up to the end of its first unique window, so no match runs past it.
+    """
+    lengths = np.minimum(np.diff(starts, append=len(symbols)), span + 1)
+    moved = np.cumsum(lengths) - lengths
+    text = symbols.data[np.repeat(starts - moved, lengths) + np.arange(lengths.sum())]
+    wanted = np.zeros(len(text), np.bool_)
+    wanted[moved] = True
+    order, shared = _sort_suffixes(text)
+    return np.minimum.reduceat(shared, np.flatnonzero(wanted[order]))
+
+
+def _sort_suffixes(text: NDArray[np.uint8]) -> tuple[NDArray[np.int32], Lengths]:
+    from pydivsufsort import divsufsort, kasai
+
+    order = divsufsort(text)
+    return order, kasai(text, order)
