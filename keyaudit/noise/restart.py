@@ -62,8 +62,8 @@ def count_cutoff(entropy: float) -> int:
     The worst source has as many symbols of the greatest chance as fit. NIST's tool simulates it;
     summing their binomial tails is as good, since two of them all but never run high together.
     """
-    chance: float = 2.0**-entropy
-    symbols, remainder = divmod(1, chance)
+    chance = math.exp2(-entropy)
+    symbols, remainder = 1 // chance, 1 % chance
 
     def is_rare_to_exceed(count: int) -> bool:
         return symbols * _exceeds(count, chance) + _exceeds(count, remainder) <= FALSE_ALARM

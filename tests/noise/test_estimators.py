@@ -156,6 +156,13 @@ def test_counts_every_repeated_substring(seed, size):
     )
 
 
+def test_lengths_may_be_scanned_in_chunks_of_any_size(monkeypatch):
+    symbols = awkward(2, 3000)
+    whole = repeats.t_tuple_and_lrs(symbols)
+    monkeypatch.setattr(repeats, "LENGTHS_AT_ONCE", 7)
+    assert repeats.t_tuple_and_lrs(symbols) == whole
+
+
 def test_worked_examples_of_the_standard():
     def bits_of(estimator, digits):
         return estimator(Symbols.of(np.array(list(digits), np.uint8))).bits

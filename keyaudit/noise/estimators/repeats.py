@@ -5,6 +5,9 @@ nearly every suffix is told apart by its first 64 bits, so those are sorted as i
 suffix array is built just for the stretches that repeat for longer.
 """
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +20,7 @@ Windows = NDArray[np.uint64]
 
 COMMON = 35  # The count at which a tuple's frequency is trusted.
 WINDOW_BITS = 64
+LENGTHS_AT_ONCE = 1 << 13  # Periodic data repeats at millions of lengths.
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -26,21 +30,34 @@ def t_tuple_and_lrs(symbols: Symbols) -> dict[str, Bound]:
         return {}
     commonest, pairs = count_repeats(common_prefixes(symbols))
     size, longest = len(symbols), len(pairs)
-    lengths = np.arange(1, longest + 1, dtype=np.float64)
-    places = size + 1 - lengths
-    split = np.count_nonzero(commonest >= COMMON)
+    split = int(np.count_nonzero(commonest >= COMMON))
     bounds = {}
     if split:
-        rates = np.log2(commonest[:split] / places[:split]) / lengths[:split]
-        worst = int(rates.argmax())
-        evidence = f"one sequence of length {worst + 1:,} occurs {commonest[worst]:,} times"
-        bounds["t_tuple"] = Bound(upper_bound(2 ** float(rates[worst]), size), evidence)
+        chance, length = _highest_root(
+            range(1, split + 1), lambda n: commonest[n - 1] / (size + 1 - n)
+        )
+        evidence = f"one sequence of length {length:,} occurs {commonest[length - 1]:,} times"
+        bounds["t_tuple"] = Bound(upper_bound(chance, size), evidence)
     if split < longest:
-        places = places[split:]
-        rates = np.log2(2 * pairs[split:] / (places * (places - 1))) / lengths[split:]
+        chance, _ = _highest_root(
+            range(split + 1, longest + 1),
+            lambda n: 2 * pairs[n - 1] / ((size + 1 - n) * (size - n)),
+        )
         evidence = f"the longest that occurs twice has length {longest:,}"
-        bounds["lrs"] = Bound(upper_bound(2 ** float(rates.max()), size), evidence)
+        bounds["lrs"] = Bound(upper_bound(chance, size), evidence)
     return bounds
+
+
+def _highest_root(
+    lengths: range, chances_of: Callable[[NDArray[np.int64]], NDArray[np.float64]]
+) -> tuple[float, int]:
+    """The highest chance a symbol among substrings of these lengths, and the length that has it."""
+    peaks = []
+    for first in lengths[::LENGTHS_AT_ONCE]:
+        chunk = np.arange(first, min(first + LENGTHS_AT_ONCE, lengths.stop), dtype=np.int64)
+        rates = np.log2(chances_of(chunk)) / chunk
+        peaks.append((math.exp2(rates.max()), first + int(rates.argmax())))
+    return max(peaks)
 
 
 def count_repeats(shared: Lengths) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
@@ -71,7 +88,7 @@ def common_prefixes(symbols: Symbols) -> Lengths:
     if not undecided.any():
         return shared
     if np.count_nonzero(undecided) > len(symbols) // 4:
-        del windows, shared, undecided
+        del windows, shared, neighbours, undecided
         return _sort_suffixes(symbols.data)[1]
     repeated = windows[undecided]
     del windows

@@ -78,13 +78,13 @@ def tally_repeats(shared: Ints, commonest: Ints, pairs: Longs) -> None:
     A stack holds the open groups, each with a longer prefix than the one that encloses it.
     """
     lengths: Ints = np.zeros(len(pairs) + 1, np.int32).data
-    ends: Ints = np.full(len(pairs) + 1, -1, np.int32).data
+    ends: Ints = np.zeros(len(pairs) + 1, np.int32).data
     top: cython.Py_ssize_t = 0
     at: cython.int
     length: cython.int
     before: cython.int
     left: cython.longlong
-    lengths[0] = -1
+    lengths[0] = ends[0] = -1
     with cython.nogil:
         for at in range(len(shared)):
             while lengths[top] >= shared[at]:
