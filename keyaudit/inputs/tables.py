@@ -20,6 +20,7 @@ TOP_ROWS = 50  # The separator and the header are judged from these.
 TOP_CHARACTERS = 1 << 20
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+TOTAL_LABELS = ("total", "totals", "grand total", "sum")
 CODE_FENCE = re.compile(r"\A\s*```[\w-]*(?=[\r\n])")
 
 Row = tuple[str, ...]
@@ -118,6 +119,11 @@ def read_rows(
     text = _unfenced(content if isinstance(content, str) else decode(content, source))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     return _text_rows(text, source, *_find_dialect(text[:TOP_CHARACTERS], keys))
+
+
+def is_total(row: Row) -> bool:
+    """Whether a row is labelled as a sum of the others."""
+    return _name_key(next(filter(str.strip, row), "")).rstrip(":") in TOTAL_LABELS
 
 
 def _sheet_rows(

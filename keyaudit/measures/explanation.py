@@ -11,11 +11,11 @@ UNIFORM_WITHIN = 1e-9
 NOTABLE_BITS = 2.0
 
 
-def describe_guesses(bits: float) -> str:
+def describe_guesses(bits: float, whole: bool = True) -> str:
     if bits >= 20:
         return f"2^{bits:.1f} guesses"
-    count = round(math.exp2(bits))
-    return "1 guess" if count == 1 else f"{count:,} guesses"
+    count = f"{math.exp2(bits):,.0f}" if whole or bits > 6 else f"{math.exp2(bits):.3g}"
+    return "1 guess" if count == "1" else f"{count} guesses"
 
 
 def describe_chance(log_chance: float) -> str:
@@ -81,7 +81,7 @@ def _first_guess(distribution: "Distribution") -> str:
 
 def _mean(distribution: "Distribution") -> str:
     mean = distribution.guesswork_bits
-    count = describe_guesses(mean) if mean > 7 else f"{math.exp2(mean):.3g} guesses"
+    count = describe_guesses(mean, whole=False)
     if mean - math.log2(distribution.guesses_for(0.5)) < NOTABLE_BITS:
         return f"The average attack takes {count}."
     sooner = describe_chance(float(distribution.curve.log_success_at(mean)))

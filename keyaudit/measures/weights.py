@@ -28,7 +28,9 @@ def as_numbers(values: Weights, what: str = "weights") -> NDArray[Any]:
         else:
             array = np.fromiter(values.values() if isinstance(values, Mapping) else values, float)
     except (TypeError, ValueError, OverflowError):
-        raise KeyauditError(f"{what} must be a flat list of numbers that fit a float.") from None
+        raise KeyauditError(
+            f"{what} must be a flat list of numbers. entropy_of() measures other observations."
+        ) from None
     if not array.size:
         raise KeyauditError(f"there are no {what}: the input is empty.")
     if array.ndim != 1:
