@@ -19,6 +19,7 @@ from keyaudit.policy.constraints import (
     min_classes,
     min_length,
 )
+from keyaudit.policy.hashes import HASHES
 from keyaudit.policy.spec import Setting, Spec
 from keyaudit.policy.words import BannedWords, Blocklist, CommonPasswords, ContextWords
 
@@ -122,9 +123,10 @@ def _checked(key: str, value: object, source: Location | None) -> Any:
         limit = f"from 0 to {largest:,}" if largest < math.inf else "of 0 or more"
         expected = f"a {'whole ' * (kind is int)}number {limit}"
     elif kind is bool or kind is str:
-        if isinstance(value, kind):
+        if isinstance(value, kind) and (key != "hash" or value in HASHES):
             return value
         expected = "true or false" if kind is bool else "a string"
+        expected = f"one of {', '.join(HASHES)}" if key == "hash" else expected
     else:
         if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
             words = tuple(value)

@@ -9,8 +9,8 @@ from keyaudit.findings import Finding, Location
 from keyaudit.policy.characters import Units
 from keyaudit.policy.constraints import Constraint
 
-Topic = Literal["length", "composition", "blocklist"]
-EVERY_TOPIC: frozenset[Topic] = frozenset({"length", "composition", "blocklist"})
+Topic = Literal["length", "composition", "blocklist", "lockout"]
+PASSWORD_TOPICS: frozenset[Topic] = frozenset({"length", "composition", "blocklist"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +30,16 @@ class Spec:
     units: Units = Units.CODE_POINTS
     settings: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # Absent: unknown.
     unknown: frozenset[Topic] = frozenset()  # Topics on which the system may demand more.
-    doubtful: bool = False  # It may also demand less than is written here.
+    doubtful: frozenset[Topic] = frozenset()  # Those on which it may demand less.
     active: bool = True
     findings: tuple[Finding, ...] = ()  # Traps met while reading.
     min_bits: float | None = None
     files: tuple[Path, ...] = ()
+    platform: str = ""  # "linux", "windows" or "aws", where standards or advice depend on it.
+
+    def number(self, key: str) -> float | None:
+        setting = self.settings.get(key)
+        return None if setting is None else float(setting.value)
 
     def read_from(self, *files: Path) -> Self:
         return replace(self, files=(*self.files, *files))

@@ -18,7 +18,7 @@ from keyaudit.policy.constraints import Alphabet, MaxLength, MaxRun, Run, at_lea
 from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import Record, records_within, whole_number
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 
 _UNICODE = CharClass("characters", frozenset(), inverted=True)
 _ALL_PRINTABLE = CharClass("printable ASCII characters", PRINTABLE)
@@ -92,7 +92,9 @@ def _read_rules(name: str, text: str, start: Location, counts_lines: bool) -> Sp
             if longest := whole_number(value, source):
                 draft.constraints += [MaxRun(kind, longest, source=source) for kind in _RUNS[key]]
         else:
-            draft.leave_out(f"{key} is not a property that keyaudit knows", source, *EVERY_TOPIC)
+            draft.leave_out(
+                f"{key} is not a property that keyaudit knows", source, *PASSWORD_TOPICS
+            )
     if _UNICODE not in offered:
         draft.require(Alphabet(_union(offered or [_ALL_PRINTABLE], "and"), source=alphabet_source))
     draft.unknown.add("blocklist")

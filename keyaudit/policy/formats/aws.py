@@ -17,7 +17,7 @@ from keyaudit.policy.constraints import Alphabet, MaxLength, at_least, min_class
 from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import Record, records_within
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 
 
 class Keys(NamedTuple):
@@ -101,7 +101,7 @@ def read_iam(policy: Record, keys: Keys, name: str) -> Draft:
 def read_cognito(policy: Record, keys: Keys, name: str) -> Draft:
     policy.owner = "Cognito"
     fixed = Location(name="fixed by Cognito")
-    draft = Draft(name, "AWS Cognito")
+    draft = Draft(name, "AWS Cognito", platform="aws")
     draft.require_length(*policy.count(keys.length, 8, 6, 99))
     draft.require(MaxLength(256, source=fixed))
     _read_shared(draft, policy, keys, _COGNITO_CLASSES, required=not policy.values)
@@ -123,12 +123,12 @@ def _read_shared(
             draft.require(at_least(1, kind, policy.source(key)))
     draft.record("history", *policy.count(keys.history, high=24))
     for key, source in policy.others((*keys.rules, *keys.harmless)):
-        draft.leave_out(f"{key} is not a setting that keyaudit knows", source, *EVERY_TOPIC)
+        draft.leave_out(f"{key} is not a setting that keyaudit knows", source, *PASSWORD_TOPICS)
 
 
 def _iam_draft(name: str) -> Draft:
     fixed = Location(name="fixed by AWS IAM")
-    draft = Draft(name, "AWS IAM")
+    draft = Draft(name, "AWS IAM", platform="aws")
     draft.constraints += [MaxLength(128, source=fixed), Alphabet(_LATIN_1, source=fixed)]
     draft.record("lockout_threshold", 0, fixed)
     draft.flag(traps.ROOT_EXEMPT, "an IAM password policy does not cover the root user")

@@ -14,7 +14,7 @@ from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.python import UNKNOWN, Module
 from keyaudit.policy.formats.record import Record, as_text
 from keyaudit.policy.patterns import Dissimilar, NotAllDigits
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import Blocklist, CommonPasswords
 
 SETTING = "AUTH_PASSWORD_VALIDATORS"
@@ -39,15 +39,17 @@ def read(document: Document) -> list[Spec]:
     validators = module.values.get(SETTING, [])
     place = module.places.get(SETTING, document.at(None))
     for doubt in module.doubts_about(SETTING):
-        draft.leave_out(f"this statement may change {SETTING}", doubt, *EVERY_TOPIC)
-        draft.doubtful = True
+        draft.leave_out(f"this statement may change {SETTING}", doubt, *PASSWORD_TOPICS)
+        draft.doubtful.update(PASSWORD_TOPICS)
     if validators is UNKNOWN:
         validators = [UNKNOWN]
     if not isinstance(validators, list):
         raise error_at(place, f"{SETTING} should be a list.")
     for validator in validators:
         if validator is UNKNOWN:
-            draft.leave_out("a validator comes from code, which is not run", place, *EVERY_TOPIC)
+            draft.leave_out(
+                "a validator comes from code, which is not run", place, *PASSWORD_TOPICS
+            )
         elif isinstance(validator, Record) and "NAME" in validator:
             _read_validator(draft, validator)
         else:
@@ -60,12 +62,12 @@ def _read_validator(draft: Draft, validator: Record) -> None:
     validator.owner = "Django"
     place = validator.source("NAME")
     if UNKNOWN in (validator.values["NAME"], validator.values.get("OPTIONS")):
-        draft.leave_out("this validator depends on code, which is not run", place, *EVERY_TOPIC)
+        draft.leave_out("this validator depends on code, which is not run", place, *PASSWORD_TOPICS)
         return
     path, options = validator.text("NAME"), validator.child("OPTIONS")
     name = path.removeprefix(BUILT_IN)
     if name == path or name not in _OPTIONS:
-        draft.leave_out(f"{path} is not one of Django's own validators", place, *EVERY_TOPIC)
+        draft.leave_out(f"{path} is not one of Django's own validators", place, *PASSWORD_TOPICS)
         return
     for _, source in options.others(_OPTIONS[name]):
         raise error_at(source, f"{name} takes {' and '.join(_OPTIONS[name]) or 'no options'}.")

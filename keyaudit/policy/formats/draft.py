@@ -15,11 +15,12 @@ class Draft:
     name: str
     system: str
     units: Units = Units.CODE_POINTS
+    platform: str = ""
     constraints: list[Constraint] = field(default_factory=list)
     advisory: list[Constraint] = field(default_factory=list)
     settings: dict[str, Setting] = field(default_factory=dict)
     unknown: set[Topic] = field(default_factory=set)
-    doubtful: bool = False
+    doubtful: set[Topic] = field(default_factory=set)
     active: bool = True
     findings: list[Finding] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
@@ -51,8 +52,9 @@ class Draft:
             self.units,
             self.settings,
             frozenset(self.unknown),
-            self.doubtful,
+            frozenset(self.doubtful),
             self.active,
             tuple(dict.fromkeys(self.findings)),
             files=tuple(self.files),
+            platform=self.platform,
         )

@@ -12,7 +12,7 @@ from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import LARGEST, Record, records_within
 from keyaudit.policy.patterns import Matches
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import CommonPasswords, ContextWords
 
 MAX_PATTERN = 1000
@@ -86,7 +86,7 @@ def _read_rules(realm: Record) -> Draft:
         if rounds.value > 0:
             draft.record("hash_rounds", *rounds)
     for name, source in rules.others(_KNOWN):
-        draft.leave_out(f"{name} is not a rule that keyaudit knows", source, *EVERY_TOPIC)
+        draft.leave_out(f"{name} is not a rule that keyaudit knows", source, *PASSWORD_TOPICS)
     return draft
 
 
@@ -114,7 +114,9 @@ def _read_pattern(draft: Draft, pattern: str, source: Location) -> None:
             raise regex.error("unsupported")
         regex.compile(pattern, regex.ASCII)
     except (regex.error, RecursionError, ValueError):
-        draft.leave_out("the pattern uses syntax that keyaudit cannot run", source, *EVERY_TOPIC)
+        draft.leave_out(
+            "the pattern uses syntax that keyaudit cannot run", source, *PASSWORD_TOPICS
+        )
     else:
         draft.require(Matches(pattern, source=source))
         draft.unknown.update(("length", "composition"))

@@ -8,7 +8,7 @@ from keyaudit.policy.characters import ASCII_DIGITS, ASCII_LOWER, ASCII_UPPER, P
 from keyaudit.policy.constraints import MaxRun, Run, at_least
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import LARGEST, Record, records_within
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import CommonPasswords, ContextWords
 
 _CLASSES = {
@@ -85,4 +85,6 @@ def _read_complexity(draft: Draft, rules: Record) -> None:
         draft.flag(traps.ASSUMED, "Okta's list is not public; a common list stands in", source)
     for key, source in rules.others(_KNOWN):
         if rules.values[key]:
-            draft.leave_out(f"{key} is not a rule that keyaudit can apply", source, *EVERY_TOPIC)
+            draft.leave_out(
+                f"{key} is not a rule that keyaudit can apply", source, *PASSWORD_TOPICS
+            )

@@ -106,7 +106,7 @@ def _read_policy(record: Record, system: str) -> Spec:
     for key, value in record.values.items():
         if key != "name" and as_text(value).lower() in _OFF:
             record.values[key] = 0
-    draft = Draft(record.text("name") or record.document.name, system, Units.UTF16)
+    draft = Draft(record.text("name") or record.document.name, system, Units.UTF16, "windows")
     _read_rules(draft, record)
     for key in ("history", "lockout_threshold"):
         if key in record:

@@ -10,7 +10,7 @@ from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.linux import faillock, login_defs, pam, pwquality
 from keyaudit.policy.formats.linux.etc import Etc
 from keyaudit.policy.formats.linux.stack import read_stack, recognises_stack
-from keyaudit.policy.spec import EVERY_TOPIC, Spec
+from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 
 _PASSWORD_STACKS = ("passwd", "common-password", "system-auth", "password-auth")
 _AUTH_STACKS = ("common-auth", "system-auth", "password-auth", "sshd", "login")
@@ -26,7 +26,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document) -> list[Spec]:
     etc = Etc.around(document.path)
-    draft = Draft(document.name, "Linux", Units.BYTES)
+    draft = Draft(document.name, "Linux", Units.BYTES, "linux")
     if recognises_stack(document):
         draft.system = "Linux PAM"
         pam.apply(draft, read_stack(document, etc, draft), etc)
@@ -36,11 +36,11 @@ def read(document: Document) -> list[Spec]:
         pwquality.apply(draft, pwquality.read_files(files, draft))
         draft.flag(traps.ASSUMED, _IDLE.format("pam_pwquality.so"), document.at(None))
     elif faillock.recognises(document):
-        draft.system, draft.unknown = "pam_faillock", set(EVERY_TOPIC)
+        draft.system, draft.unknown = "pam_faillock", set(PASSWORD_TOPICS)
         faillock.apply(draft, faillock.read_file(document, draft))
         draft.flag(traps.ASSUMED, _IDLE.format("pam_faillock.so"), document.at(None))
     else:
-        draft.system, draft.unknown = "login.defs", set(EVERY_TOPIC)
+        draft.system, draft.unknown = "login.defs", set(PASSWORD_TOPICS)
         login_defs.apply(draft, document)
     return [draft.finish().read_from(*etc.files)]
 
@@ -52,7 +52,7 @@ def find_etc(folder: Path) -> Path | None:
 
 def read_etc(folder: Path) -> Spec:
     etc = Etc(folder)
-    draft = Draft(str(folder), "Linux PAM", Units.BYTES)
+    draft = Draft(str(folder), "Linux PAM", Units.BYTES, "linux")
     if definitions := etc.read("login.defs"):
         login_defs.apply(draft, definitions)
     stack = []

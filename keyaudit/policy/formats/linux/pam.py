@@ -16,7 +16,7 @@ from keyaudit.policy.formats.linux.login_defs import hash_name
 from keyaudit.policy.formats.linux.stack import Module
 from keyaudit.policy.formats.record import LARGEST, Record
 from keyaudit.policy.patterns import NoPalindrome
-from keyaudit.policy.spec import EVERY_TOPIC
+from keyaudit.policy.spec import PASSWORD_TOPICS
 
 DES_LENGTH = 8
 MOST_REMEMBERED = 400
@@ -40,7 +40,7 @@ def apply(draft: Draft, stack: Sequence[Module], etc: Etc) -> None:
     if changing := [module for module in stack if module.kind == "password"]:
         _apply_password(draft, changing, etc)
     else:
-        draft.unknown.update(EVERY_TOPIC)
+        draft.unknown.update(PASSWORD_TOPICS)
     if signing_in := [module for module in stack if module.kind == "auth"]:
         _apply_auth(draft, signing_in, etc)
 
@@ -63,7 +63,7 @@ def _apply_password(draft: Draft, stack: list[Module], etc: Etc) -> None:
                 if entry.key in _RULE_ARGUMENTS:
                     ignore(entry, f"{module.name} takes no such argument", draft)
         elif module.name:
-            topics = EVERY_TOPIC if module.must_pass else ()
+            topics = PASSWORD_TOPICS if module.must_pass else ()
             draft.leave_out(f"{module.name} has rules of its own", module.source, *topics)
     if all(m.name not in ("", "pam_pwquality") for m in stack) and (f := pwquality.find_files(etc)):
         message = "the stack does not load pam_pwquality.so, so this file does nothing"
@@ -82,11 +82,11 @@ def _apply_checker(draft: Draft, module: Module, earlier: list[Module], etc: Etc
     pwquality.read_arguments(record, module.arguments, draft)
     pwquality.apply(draft, record, module.must_pass)
     if not module.must_pass:
-        draft.unknown.update(EVERY_TOPIC)
+        draft.unknown.update(PASSWORD_TOPICS)
         message = f"{module.name} is neither required nor requisite, so its refusal may not count"
         draft.flag(traps.NOT_ENFORCED, message, module.source)
     elif bypass := _first_bypass(earlier):
-        draft.doubtful = True
+        draft.doubtful.update(PASSWORD_TOPICS)
         message = f"{bypass.name} comes first, and may set the password or skip this check"
         draft.flag(traps.NOT_ENFORCED, message, module.source)
 
@@ -190,7 +190,7 @@ def _apply_faillock(draft: Draft, locks: list[Module], etc: Etc) -> None:
     if not counts or not gates:
         message = "pam_faillock needs both an authfail line and a preauth or authsucc line"
         draft.flag(traps.NOT_ENFORCED, message, locks[0].source)
-        draft.doubtful = True
+        draft.doubtful.add("lockout")
     elif any(records[0].values.get(k) != records[1].values.get(k) for k in ("deny", "unlock_time")):
         message = "the pam_faillock lines disagree; the one that turns accounts away is used"
         draft.flag(traps.OVERRIDDEN, message, counts[0].source)

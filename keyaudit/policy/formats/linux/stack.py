@@ -11,7 +11,7 @@ from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.linux.etc import Etc
 from keyaudit.policy.formats.linux.lines import Entry, shown
-from keyaudit.policy.spec import EVERY_TOPIC
+from keyaudit.policy.spec import PASSWORD_TOPICS
 
 MOST_INCLUDES = 200
 _KINDS = "auth|account|password|session"
@@ -58,7 +58,7 @@ def read_stack(document: Document, etc: Etc, draft: Draft) -> list[Module]:
             elif included := etc.read(f"pam.d/{PurePosixPath(module.name).name}"):
                 yield from expand(included, module.kind or only)
             elif (kind := module.kind or _kind_by_name(module.name)) in ("password", "auth"):
-                topics = EVERY_TOPIC if kind == "password" else ()
+                topics = PASSWORD_TOPICS if kind == "password" else ()
                 draft.leave_out(f"the included {module.name} is missing", module.source, *topics)
                 yield Module(kind, "optional", "", (), document, module.source)
 

@@ -1,0 +1,169 @@
+"""What is known of a policy, as the ranges that the clauses of standards test."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from keyaudit.findings import Location
+from keyaudit.policy.characters import (
+    DIGITS,
+    FOUR_CLASSES,
+    LETTERS,
+    LOWER,
+    NON_LETTERS,
+    PRINTABLE,
+    SYMBOLS,
+    UPPER,
+    CharClass,
+)
+from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
+from keyaudit.policy.describe import describe_setting
+from keyaudit.policy.hashes import FAST, stored_hash
+from keyaudit.policy.keyspace import KeySpace
+from keyaudit.policy.model import Policy
+from keyaudit.policy.spec import Spec, Topic
+from keyaudit.policy.violations import BANNED_WORD, BLOCKLISTED, CONTEXT_WORD, MISSING_CLASS
+
+_FORCED = {
+    "lower": LOWER,
+    "upper": UPPER,
+    "digit": DIGITS,
+    "symbol": SYMBOLS,
+    "letter": LETTERS,
+    "non_letter": NON_LETTERS,
+}
+_RUNS = {"max_repeat": Run.REPEAT, "max_sequence": Run.SEQUENCE, "max_class_repeat": Run.CLASS}
+_OFF_IS_NO_LIMIT = ("lockout_threshold", "max_age_days")
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A value somewhere from `low` to `high`. Yes is 1, no is 0, and no limit is infinity."""
+
+    low: float
+    high: float
+    seen: str
+    source: Location | None = None
+
+
+Facts = dict[str, Fact]
+
+
+def facts_of(policy: Policy) -> Facts:
+    """A fact that is absent is unknown."""
+    spec = policy.spec
+    found = (*_lengths(policy), *_composition(policy), *_lists(spec), *_settings(spec))
+    return dict((*found, *_storage(spec)))
+
+
+def _of_rules(
+    spec: Spec,
+    topic: Topic,
+    value: float,
+    seen: str,
+    rules: Sequence[Constraint] = (),
+    is_limit: bool = False,
+) -> Fact:
+    """Unseen rules could make the value stricter, and doubt about enforcement could undo it."""
+    laxest, strictest = (math.inf, 0) if is_limit else (0, math.inf)
+    doubted = topic in spec.doubtful
+    ends = (laxest if doubted else value, strictest if topic in spec.unknown else value)
+    if ends[0] != ends[1]:
+        seen += ", if enforced" if doubted else " in this input"
+    return Fact(min(ends), max(ends), seen, rules[0].source if rules else None)
+
+
+def _lengths(policy: Policy) -> Iterator[tuple[str, Fact]]:
+    spec, shortest, longest = policy.spec, policy.min_length, policy.space.max_length
+    quotas = [c for c in (*spec.constraints, *spec.advisory) if isinstance(c, Quota)]
+    minimums = sorted((q for q in quotas if q.counts_length), key=lambda q: -q.need + len(q.caps))
+    seen = f"shortest {shortest}" if shortest else "no minimum length"
+    if minimums and minimums[0].need > shortest:
+        seen += f" (stated {minimums[0].need})"
+    yield "min_length", _of_rules(spec, "length", shortest, seen, minimums)
+    limits = [c for c in spec.constraints if isinstance(c, MaxLength)]
+    value, seen = (
+        (math.inf, "no maximum length") if longest is None else (longest, f"longest {longest}")
+    )
+    yield "max_length", _of_rules(spec, "length", value, seen, limits, is_limit=True)
+
+
+def _composition(policy: Policy) -> Iterator[tuple[str, Fact]]:
+    spec = policy.spec
+    mixes = [c for c in spec.constraints if c.rule is MISSING_CLASS]
+    runs = [c for c in spec.constraints if isinstance(c, MaxRun)]
+    count = len(mixes) + len(runs)
+    seen = f"rules on classes or runs: {count or 'none'}"
+    yield "composition_rules", _of_rules(spec, "composition", count, seen, mixes + runs)
+
+    def can_use_only(alphabet: CharClass) -> bool:
+        return not KeySpace((*spec.constraints, Alphabet(alphabet))).is_empty
+
+    for name, kind in _FORCED.items():
+        forced = not can_use_only(kind.opposite(""))
+        seen = f"{kind.name} {'required' if forced else 'optional'}"
+        yield f"needs_{name}", _of_rules(spec, "composition", forced, seen, mixes)
+    usable = [
+        (size, alphabet)
+        for size in range(1, 5)
+        for kinds in combinations(FOUR_CLASSES, size)
+        if (alphabet := frozenset(c for c in policy.space.alphabet if any(c in k for k in kinds)))
+        and can_use_only(CharClass("", alphabet))
+    ]
+    classes = min((size for size, _ in usable), default=0)
+    yield "classes", _of_rules(spec, "composition", classes, f"{classes} of 4 classes", mixes)
+    bits = policy.min_length * math.log2(min((len(a) for _, a in usable), default=1))
+    topic: Topic = "length" if "length" in spec.unknown else "composition"
+    yield "nominal_bits", _of_rules(spec, topic, bits, f"{bits:.1f} bits by length and classes")
+    for name, run in _RUNS.items():
+        limits = sorted((c for c in runs if c.kind is run), key=lambda c: c.length)
+        longest = limits[0].length if limits else math.inf
+        seen = f"{name.replace('_', ' ')} {longest if limits else 'off'}"
+        yield name, _of_rules(spec, "composition", longest, seen, limits, is_limit=True)
+    alphabets = [c for c in spec.constraints if isinstance(c, Alphabet)]
+    narrowed = policy.space.alphabet != PRINTABLE or any("密" not in c.allowed for c in alphabets)
+    seen = "limited alphabet" if narrowed else "any character"
+    yield "limits_alphabet", _of_rules(spec, "composition", narrowed, seen, alphabets)
+
+
+def _lists(spec: Spec) -> Iterator[tuple[str, Fact]]:
+    lists = [c for c in spec.constraints if c.rule is BLOCKLISTED]
+    checked = bool(lists or spec.min_bits)
+    seen = "a blocklist" if lists else "a guess floor" if checked else "no blocklist"
+    yield "blocklist", _of_rules(spec, "blocklist", checked, seen, lists)
+    words = [c for c in spec.constraints if c.rule in (BANNED_WORD, CONTEXT_WORD)] + lists
+    seen = "some words are refused" if words else "no words are refused"
+    yield "word_rules", _of_rules(spec, "blocklist", bool(words), seen, words)
+
+
+def _settings(spec: Spec) -> Iterator[tuple[str, Fact]]:
+    longest_wait = f"lockout_{'max_' * ('lockout_max_seconds' in spec.settings)}seconds"
+    for key, setting in spec.settings.items():
+        if not isinstance(value := setting.value, str):
+            value = value or math.inf if key in _OFF_IS_NO_LIMIT else value
+            fact = Fact(value, value, ": ".join(describe_setting(key, setting)), setting.source)
+            if key == "lockout_threshold" and "lockout" in spec.doubtful:
+                fact = Fact(value, math.inf, f"{fact.seen}, if enforced", fact.source)
+            yield key, fact
+            if key == longest_wait:
+                yield "longest_wait", fact
+    if spec.number("lockout_threshold") == 0:
+        off = Fact(0, 0, "lockout: off", spec.settings["lockout_threshold"].source)
+        yield from ((key, off) for key in ("lockout_seconds", "lockout_window_seconds"))
+
+
+def _storage(spec: Spec) -> Iterator[tuple[str, Fact]]:
+    if spec.number("reversible"):
+        no = Fact(0, 0, "reversible storage", spec.settings["reversible"].source)
+        yield from ((name, no) for name in ("slow_hash", "salted_hash", "memory_hard_hash"))
+    elif stored := stored_hash(spec):
+        name, found = stored
+        for key, value in (
+            ("slow_hash", found.rate < FAST),
+            ("salted_hash", found.salted),
+            ("memory_hard_hash", found.memory_hard),
+            ("sha512crypt", name == "sha512crypt"),
+            ("truncates", name == "descrypt"),
+        ):
+            yield key, Fact(value, value, f"hash: {name}", spec.settings["hash"].source)

@@ -1,0 +1,142 @@
+import itertools
+import math
+
+import pytest
+
+from keyaudit import Policy
+
+CHECKER = "password requisite pam_pwquality.so"
+UNIX = "password sufficient pam_unix.so sha512 use_authtok"
+FAILLOCK = "auth required pam_faillock.so preauth\nauth [default=die] pam_faillock.so authfail"
+
+
+@pytest.mark.parametrize(
+    ("text", "shortest"),
+    [
+        ("minlen = 10\nucredit = 1\ndcredit = 1", 8),
+        ("minlen = 2", 6),
+        ("minlen=6\nlcredit=1\nucredit=1\ndcredit=1\nocredit=1\ndictcheck=0", 3),
+        ("minlen=6\nlcredit=1\nucredit=1\ndcredit=1\nocredit=1", 6),
+        ("minlen = 6\ndcredit = -4\nucredit = -4", 8),
+        ("minlen = 6\ndcredit = -5\nmaxclassrepeat = 2", 7),
+        ("minlen = 20\nlcredit = 999999", 10),
+        ("minlen = 15\nenforcing = 0", 0),
+        ("password required pam_cracklib.so", 6),
+        ("password required pam_cracklib.so minlen=14", 10),
+        ("password required pam_unix.so obscure", 6),
+        ("password required pam_unix.so", 0),
+        (f"{CHECKER} \\\n  minlen=13 # minlen=20", 13),
+        (f"{CHECKER} minlength=20 minlen=11", 11),
+        ("password [success=ok default=die] /lib/security/pam_pwquality.so minlen=12", 12),
+    ],
+)
+def test_the_shortest_password(load, text, shortest):
+    assert load(text).min_length == shortest
+
+
+def test_key_space_with_credits_matches_a_count_by_class(load):
+    policy = load("minlen=7\ndcredit=2\nucredit=1\nocredit=-1\nminclass=3\ndictcheck=0")
+    pools = {"abcdef": 26, "GHIJKL": 26, "012345": 10, "!#$%&*": 33}
+    for length in range(3, 7):
+        count = sum(
+            math.prod(pools[pool] for pool in shape)
+            for shape in itertools.product(pools, repeat=length)
+            if policy.accepts("".join(pool[i] for i, pool in enumerate(shape)))
+        )
+        assert policy.keyspace(length) == count
+    assert not policy.space.exact
+
+
+def test_a_bad_line_ends_the_read_and_names_what_is_lost(load, traps):
+    policy = load("minlen = 10\nremember = 5\nminlen = 14\nminclass = 4")
+    assert policy.min_length == 10
+    [(line, message)] = traps(policy, "config-read-stops")
+    assert line == 2
+    assert message.endswith("loses minlen, minclass")
+
+
+def test_a_byte_order_mark_is_read_past_and_reported(load, traps):
+    policy = load("\ufeffminlen = 14")
+    assert policy.min_length == 14
+    assert traps(policy, "config-read-stops")
+
+
+def test_a_flag_set_to_zero_is_on(load, traps, settings_of):
+    policy = load("enforce_for_root = 0")
+    assert settings_of(policy, "enforce_for_root") == (True,)
+    assert traps(policy, "setting-misleads")
+
+
+def test_a_copied_etc_merges_with_the_right_precedence(write, tmp_path, traps, settings_of):
+    write("minlen = 20\nminclass = 2\nmaxrepeat = 2", "etc/security/pwquality.conf.d/50.conf")
+    write("minlen = 16\nminclass = 3", "etc/security/pwquality.conf")
+    write("deny = 4\nunlock_time = never", "etc/security/faillock.conf")
+    write("PASS_MAX_DAYS 99999\nPASS_MIN_LEN 30\nENCRYPT_METHOD MD5", "etc/login.defs")
+    write("password substack system-auth", "etc/pam.d/passwd")
+    write(f"{FAILLOCK}\n{CHECKER} minlen=12\n{UNIX} remember=7", "etc/authselect/system-auth")
+    (tmp_path / "etc/pam.d/system-auth").symlink_to("/etc/authselect/system-auth")
+    policy = Policy.load(tmp_path)
+    assert policy.min_length == 12
+    places = [str(c.source).replace("\\", "/").rpartition("/")[2] for c in policy.spec.constraints]
+    assert places[:3] == [
+        "system-auth:3 (minlen)",
+        "pwquality.conf:2 (minclass)",
+        "50.conf:3 (maxrepeat)",
+    ]
+    keys = ("lockout_threshold", "lockout_seconds", "history", "max_age_days", "hash")
+    assert settings_of(policy, *keys) == (4, math.inf, 7, 0, "sha512crypt")
+    assert len(traps(policy, "setting-overridden")) == 4
+    assert [line for line, _ in traps(policy, "setting-ignored")] == [2]
+
+
+def test_a_stack_in_its_place_finds_its_companions(write):
+    write("minlen = 17", "security/pwquality.conf")
+    assert Policy.load(write(CHECKER, "pam.d/common-password")).min_length == 17
+
+
+def test_files_whose_modules_are_not_loaded_do_nothing(write, tmp_path, traps, settings_of):
+    write("minlen = 17", "security/pwquality.conf")
+    write("deny = 3", "security/faillock.conf")
+    write(f"auth required pam_unix.so\n{UNIX}", "pam.d/system-auth")
+    policy = Policy.load(tmp_path)
+    assert (policy.min_length, *settings_of(policy, "lockout_threshold")) == (0, 0)
+    assert len(traps(policy, "rules-not-enforced")) == 2
+
+
+@pytest.mark.parametrize(
+    "stack",
+    [
+        "password optional pam_pwquality.so minlen=14",
+        f"{UNIX}\n{CHECKER} minlen=14",
+        f"password [success=1 default=ignore] pam_succeed_if.so uid < 500\n{CHECKER} minlen=14",
+    ],
+)
+def test_a_checker_that_may_not_count_is_reported(load, traps, stack):
+    policy = load(stack)
+    assert traps(policy, "rules-not-enforced")
+    assert "length" in policy.spec.unknown | policy.spec.doubtful
+
+
+@pytest.mark.parametrize("line", ["password required pam_passwdqc.so", "@include common-password"])
+def test_rules_out_of_reach_are_reported(load, traps, line):
+    policy = load(line)
+    assert [line for line, _ in traps(policy, "rule-not-modelled")] == [1]
+    assert "length" in policy.spec.unknown
+
+
+def test_arguments_count_only_on_their_own_module(load, traps):
+    policy = load(f"{UNIX} minlength=14\npassword requisite pam_deny.so minclass=4")
+    assert policy.accepts("x")
+    assert [line for line, _ in traps(policy, "setting-ignored")] == [1, 2]
+
+
+def test_des_caps_the_minimum(write, tmp_path):
+    write("ENCRYPT_METHOD DES", "login.defs")
+    write("password required pam_unix.so minlen=12", "pam.d/system-auth")
+    assert Policy.load(tmp_path).min_length == 8
+
+
+def test_faillock_skips_a_time_over_a_week(load, traps, settings_of):
+    policy = load("deny = 5\nunlock_time = 604801\nDeny = 1")
+    assert settings_of(policy, "lockout_threshold", "lockout_seconds") == (5, 600)
+    assert [line for line, _ in traps(policy, "setting-ignored")] == [2, 3]
