@@ -3,7 +3,9 @@
 import io
 import re
 import string
+import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -34,9 +36,9 @@ ENCODING_ALPHABETS = (
     (string.ascii_letters + string.digits + "+/=-_").encode(),
     (string.hexdigits + "xX.,;:-+[]{}()\"'\\").encode(),
 )
-SEPARATORS = str.maketrans("\r\t,;|[]{}\"'\xa0", "\n" + " " * 11)
-NUMBER = r"0[xX][0-9a-fA-F]+|[-+]?[0-9]++(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
-NUMBERS_LINE = re.compile(rf"(?: *(?:{NUMBER})(?![^ ]))++ *")
+SEPARATORS = str.maketrans("\r\t,;|[]{}\"'", "\n" + " " * 10)
+NUMBER = r"0x[0-9a-f]+|nan|-?inf(?:inity)?|[-+]?[0-9]++(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?"
+NUMBERS_LINE = re.compile(rf"(?: *(?:{NUMBER})(?![^ ]))++ *", re.IGNORECASE)
 
 
 def parse_samples(data: bytes, bits: int, layout: Layout, source: str) -> Bytes:
@@ -132,6 +134,7 @@ def _has_numbered_lines(data: bytes) -> bool:
 
 
 def _from_text(text: str, bits: int, layout: Layout, source: str) -> NDArray[Any]:
+    text = unicodedata.normalize("NFKC", text)
     body = text.translate(SEPARATORS).strip(" \n\x1a")
     try:
         if layout == "hex":
@@ -187,7 +190,16 @@ def _describe_bad_text(text: str, layout: Layout, source: str) -> str:
         return f"{source} is not hexadecimal, with two digits a sample."
     if not text.strip("01 \r\n"):
         return f"{source} is text made of 0s and 1s. Pass --bits 1 if each is a sample."
+    lines = enumerate((line.translate(SEPARATORS).strip() for line in io.StringIO(text, None)), 1)
+    if any(NUMBERS_LINE.fullmatch(line) for _, line in islice(lines, MAX_TITLE_LINES)):
+        for number, line in lines:
+            if line and not NUMBERS_LINE.fullmatch(line):
+                return (
+                    f"{source}: line {number} is not a decimal number. Remove it, or pass "
+                    "--layout hex if the file is hexadecimal."
+                )
     return (
-        f"{source} is text, but not a list of numbers. Pass --layout hex for hexadecimal, or "
-        "--layout raw if each byte really is a sample. Tokens and keys belong to 'keyaudit keys'."
+        f"{source} is text, but not one column or list of numbers. Pass --layout hex for "
+        "hexadecimal, or --layout raw if each byte really is a sample. Tokens and keys belong to "
+        "'keyaudit keys'."
     )

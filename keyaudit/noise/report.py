@@ -117,14 +117,14 @@ def _bar(estimate: RankedEstimate, tone: Tone) -> Bar:
 
 def _diagnosis(result: SourceAssessment) -> str:
     lowest = result.ranking[0]
+    opening = f"{_label(lowest)} is lowest. It detects {ESTIMATORS[lowest.estimator][1]}."
+    caveat = ""
     if result.looks_ideal:
-        return (
-            f"{_label(lowest)} is lowest, but detected no clear flaw: the estimators leave a "
-            "safety margin, and perfect data scores about the same."
-        )
-    caveat = " A short capture also widens its safety margin." if result.short_of_standard else ""
-    flaw = ESTIMATORS[lowest.estimator][1]
-    return f"{_label(lowest)} is lowest. It detects {flaw}: here {lowest.evidence}.{caveat}"
+        opening = f"{_label(lowest)} is lowest."
+        caveat = " Perfect random data scores about as low, because of the safety margins."
+    elif result.short_of_standard:
+        caveat = " A short capture also widens the safety margin."
+    return f"{opening} {lowest.evidence.capitalize()}.{caveat}"
 
 
 def _iid_table(test: IidResult) -> Table:

@@ -11,7 +11,7 @@ from keyaudit.noise.estimators import Estimates, estimate_all, estimate_iid
 from keyaudit.noise.sequence import Bytes, Symbols
 
 SIDE = 1000
-FALSE_ALARM = 1 - 0.99 ** (1 / (2 * SIDE))  # For each row or column, so 1% in all.
+FALSE_ALARM: float = 1 - 0.99 ** (1 / (2 * SIDE))  # For each row or column, so 1% in all.
 
 
 @dataclass(frozen=True, slots=True)

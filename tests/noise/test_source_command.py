@@ -32,8 +32,9 @@ def test_the_view_ranks_explains_and_disclaims(source, simulate):
     assert "0.0877 bits of min-entropy" in text
     assert "Shannon entropy 1.0000" in text
     assert "A 256-bit seed 2,920 samples" in text
-    assert text.index("Collision") < text.index("Most common value")
-    assert "in a row" in text or "occurs" in text
+    assert text.index("t-tuple") < text.index("Collision") < text.index("Most common value")
+    assert "t-tuple is lowest" in text
+    assert "One sequence of length 167 occurs 35 times" in text
     assert "not a certification" in text
     assert "keyaudit keys" in text
 
@@ -100,7 +101,7 @@ def test_paths_bytes_arrays_and_pipes_agree(cli, simulate):
     assert {assess_source(form, 8).min_entropy for form in forms} == {piped["min_entropy"]}
 
 
-@pytest.mark.parametrize("format", ["text", "json", "sarif", "junit"])
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "junit", "html"])
 def test_every_section_renders(source, simulate, format):
     Path("restarts.bin").write_bytes(simulate("markov_1bit"))
     options = ("--iid", "--restart", "restarts.bin", "--conditioner", "sha-1", "-f", format)

@@ -43,7 +43,7 @@ def t_tuple_and_lrs(symbols: Symbols) -> dict[str, Bound]:
             range(split + 1, longest + 1),
             lambda n: 2 * pairs[n - 1] / ((size + 1 - n) * (size - n)),
         )
-        evidence = f"the longest that occurs twice has length {longest:,}"
+        evidence = f"the longest stretch that occurs twice has length {longest:,}"
         bounds["lrs"] = Bound(upper_bound(chance, size), evidence)
     return bounds
 
