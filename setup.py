@@ -14,7 +14,7 @@ DIRECTIVES = {
     "wraparound": False,
 }
 # Fused multiply-adds would make compiled and interpreted figures differ in the last digit.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-Wno-sign-compare", "-ffp-contract=off"]
 
 kernels = cythonize(
     [
@@ -32,7 +32,18 @@ setup(
     packages=[*find_packages(include=["keyaudit*"]), "keyaudit.wordlists"],
     package_dir={"keyaudit": "keyaudit", "keyaudit.wordlists": "wordlists"},
     package_data={
-        "": ["py.typed", "*.bin", "*.css", "*.html", "*.js", "*.lark", "*.toml", "*.txt"]
+        "": [
+            "py.typed",
+            "*.bin",
+            "*.css",
+            "*.gz",
+            "*.html",
+            "*.js",
+            "*.lark",
+            "*.pxd",
+            "*.toml",
+            "*.txt",
+        ]
     },
     include_package_data=False,
     ext_modules=kernels,

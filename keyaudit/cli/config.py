@@ -6,11 +6,14 @@ names an output file or uses the network.
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
 from keyaudit.findings import KeyauditError
+
+if TYPE_CHECKING:
+    from keyaudit.policy import Policy
 
 Bits = Annotated[float, msgspec.Meta(ge=0)]
 
@@ -23,6 +26,16 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="ke
     fail_on: Literal["error", "warning", "note"] = "error"
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+
+    def password_policy(self, name: str | None, min_bits: float | None) -> "Policy":
+        """The policy of `--policy` and `--min-bits`. These settings fill what they leave open."""
+        from keyaudit.policy import Policy
+
+        name = self.policy if name is None else name
+        policy = Policy() if name is None else Policy.resolve(name)
+        if min_bits is None and policy.spec.min_bits is None:
+            min_bits = self.min_password_bits
+        return policy if min_bits is None else policy.with_floor(min_bits)
 
 
 def load_config() -> Config:

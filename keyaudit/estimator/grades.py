@@ -49,6 +49,12 @@ class Attacker:
         if not 0 < self.guesses_per_second < math.inf:
             raise KeyauditError("an attacker's rate must be a positive number of guesses a second.")
 
+    def __str__(self) -> str:
+        rate = self.guesses_per_second
+        if rate < 1:
+            return f"{self.name}, {rate * 3600:.3g} an hour"
+        return f"{self.name}, {describe_count(math.log2(rate))} a second"
+
     def seconds(self, bits: float) -> float:
         """The time to make 2**bits guesses; infinite beyond the range of a float."""
         exponent = bits - math.log2(self.guesses_per_second)

@@ -1,7 +1,6 @@
 """Reports for a terminal, or as plain text."""
 
 import io
-from collections.abc import Iterator
 from typing import assert_never
 
 from rich.console import Console, RenderableType
@@ -11,6 +10,7 @@ from rich.text import Text
 from keyaudit import blocks
 from keyaudit.findings import Finding, Report, Severity
 from keyaudit.render.escape import printable
+from keyaudit.render.sections import footer, group_by_rule
 
 MAX_WIDTH = 100
 PLACES_PER_RULE = 20
@@ -36,9 +36,9 @@ def draw(report: Report, console: Console) -> None:
     draw_blocks(report.blocks, console)
     if report.findings:
         draw_blocks((blocks.Heading("Findings"),), console)
-        for group in _group_by_rule(report.findings):
+        for group in group_by_rule(report.findings):
             console.print(_finding_group(group))
-    draw_blocks(tuple(_footer(report)), console)
+    draw_blocks(tuple(footer(report)), console)
 
 
 def draw_blocks(body: tuple[blocks.Block, ...], console: Console) -> None:
@@ -139,14 +139,6 @@ def _tree(node: blocks.Tree) -> RenderableType:
     return grow(node)
 
 
-def _group_by_rule(findings: tuple[Finding, ...]) -> list[list[Finding]]:
-    """Worst first, with the reason and the remedy said once for each rule."""
-    groups: dict[tuple[str, Severity, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.rule, finding.severity, finding.fix), []).append(finding)
-    return sorted(groups.values(), key=lambda group: -group[0].severity.level)
-
-
 def _finding_group(group: list[Finding]) -> Grid:
     first = group[0]
     severity = Text(f"{first.severity:7}", f"bold {SEVERITY_STYLES[first.severity]}")
@@ -160,12 +152,3 @@ def _finding_group(group: list[Finding]) -> Grid:
     rows.append((Text("why", "dim", justify="right"), _text(first.why, "dim")))
     rows.append((Text("fix", "dim", justify="right"), _text(first.fix)))
     return _pairs(rows)
-
-
-def _footer(report: Report) -> Iterator[blocks.Block]:
-    if report.unreadable:
-        yield blocks.Heading("Not read")
-        yield blocks.Bullets(report.unreadable)
-    counts = {"Findings ignored": report.ignored, "Files excluded": report.excluded}
-    if skipped := " ".join(f"{what}: {count:,}." for what, count in counts.items() if count):
-        yield blocks.Paragraph(skipped, "muted")

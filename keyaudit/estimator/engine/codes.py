@@ -1,0 +1,57 @@
+"""Numbers that the kernels and the model's builder must agree on."""
+
+from enum import IntEnum, IntFlag
+
+MAX_LENGTH = 10_000
+
+# A lexicon entry is 16 bits: its word list, then its cost in steps of 1/16 bit.
+COST_BITS = 9
+COST_STEPS = 16
+# Character models hold costs in steps of 1/8 bit, and end every run at this length.
+RUN_STEPS = 8
+MAX_RUN = 12
+# The chance of stopping depends on the length so far, up to this many characters.
+STOP_LENGTHS = 20
+# Tables from probability to guess number have this many rows to a bit.
+TABLE_STEPS = 8
+# A key's place is row * KEY_ROW + column, plus SHIFTED for its upper character.
+KEY_ROW = 32
+SHIFTED = 1 << 12
+KEY_CODES = 256
+NOT_A_DIGIT = 255
+# A digest is stored as its first bytes, then its password's rank in two bytes.
+DIGEST_PREFIX = 6
+
+
+class Case(IntFlag):
+    """The casings that could have made a token. Several fit a token with few letters."""
+
+    LOWER = 1
+    TITLE = 2
+    UPPER = 4
+    LIKE_FIRST = 8  # Cased like the secret's first word, which attackers try together.
+
+
+class Trick(IntFlag):
+    """How a token differs from its plain form."""
+
+    LEET = 1
+    REVERSED = 2
+    JOINED = 4
+    CONTEXT = 8
+    STEPPED = 16
+    KEYBOARD = 32
+
+
+PERIOD_SHIFT = 8  # An echo keeps the distance to its source above its Trick bits.
+
+Token = tuple[int, int, int, int, int, float]  # State, start, end, Case, Trick and bits.
+
+
+class Shortcut(IntEnum):
+    """Attacks outside the grammar. The grammar's strategies are numbered from 0."""
+
+    RANDOM = -1
+    ENCODED = -2
+    DIGEST = -3
+    EXAMPLE = -4

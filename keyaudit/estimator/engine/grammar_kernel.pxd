@@ -1,0 +1,28 @@
+cimport cython
+from libc.math cimport ldexp, log2
+
+from keyaudit.estimator.engine.lattice_kernel cimport Lattice
+
+cdef int STOP_LENGTHS, LIFT
+cdef double TINY, INFINITY
+
+@cython.final
+cdef class Parser:
+    cdef Lattice lattice
+    cdef const int[::1] list_first_state, state_list, state_strategy
+    cdef const int[::1] first_arc, first_extra_arc, arc_target
+    cdef const double[::1] state_start, state_case, state_mixed, state_stop, state_go, arc_chance
+    cdef const double[::1] shares
+    cdef double[::1] entering, ended, totals
+    cdef int[::1] lifts
+    cdef int states
+
+    cdef void parse(self) noexcept nogil
+    cdef inline double _chance(self, int edge, int state) noexcept nogil
+    cdef void _gather(self, int end) noexcept nogil
+    cdef void _spread(self, int at) noexcept nogil
+    cdef double bits(self, double chance) noexcept nogil
+    cdef double mixture(self) noexcept nogil
+    cdef list trace(self, int strategy)
+    cdef int _best_edge(self, int end, int state) noexcept
+    cdef int _best_source(self, int at, int target) noexcept

@@ -1,0 +1,23 @@
+cimport cython
+
+cdef int LOWER, TITLE, UPPER, LIKE_FIRST
+
+@cython.final
+cdef class Lattice:
+    cdef const unsigned short[::1] lower, upper
+    cdef const unsigned char[::1] first_only, last_only
+    cdef int[::1] text, folded
+    cdef int[::1] capitals, letters, next_letter, last_edge
+    cdef int[::1] edge_start, edge_list, edge_case, edge_tricks, edge_previous
+    cdef double[::1] edge_chance, edge_mixed, halves
+    cdef int length, edges, capacity, start, end, case, first_case
+    cdef double mixed
+    cdef bint guessing
+
+    @cython.locals(known=bint, capital=bint, cased=bint)
+    cdef void prepare(self, int length, bint guessing) noexcept nogil
+    cdef bint is_capital(self, int at) noexcept nogil
+    cdef bint is_letter(self, int at) noexcept nogil
+    cdef void select(self, int start, int end, int free_capitals) noexcept nogil
+    cdef void select_uncased(self, int start, int end) noexcept nogil
+    cdef void add(self, int word_list, double chance, int tricks) noexcept nogil

@@ -1,0 +1,214 @@
+# cython: infer_types=True, annotation_typing=False
+"""Secrets as a program makes them: drawn from an alphabet, encoded, or hashed."""
+
+from collections.abc import Sequence
+
+import cython
+
+from keyaudit.estimator.engine import codes
+from keyaudit.estimator.engine.buffers import integers
+from keyaudit.estimator.engine.lattice_kernel import Lattice
+from keyaudit.estimator.engine.model_file import ModelFile
+
+if not cython.compiled:
+    from math import log2
+
+NOT_A_DIGIT: int = codes.NOT_A_DIGIT
+DIGEST_PREFIX: int = codes.DIGEST_PREFIX
+DIGEST_RECORD: int = codes.DIGEST_PREFIX + 2
+
+
+class MachineMade:
+    def __init__(self, model: ModelFile, lattice: Lattice) -> None:
+        self.lattice = lattice
+        self.alphabets_of = model["alphabets_of"]
+        self.alphabet_bits = model["alphabet_bits"]
+        self.alphabet_doubt = model["alphabet_doubt"]
+        self.script_first = model["script_first"]
+        self.script_class = model["script_class"]
+        self.class_size = model["class_size"]
+        self.digit_values: Sequence[int] = model["digit_values"]
+        self.digests: Sequence[int] = model["digests"]
+        self.prefix_list = model.list_id("key prefix")
+        self.uuid_layout = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
+        self.decoded = integers(codes.MAX_LENGTH, "B")
+        self.stamps = integers(128)
+        self.stamp = 0
+
+    def charset_bits(self) -> float:
+        """Length times log2 of the size of the character classes in use, kept in `pool`."""
+        used = 0
+        self.pool = 0.0
+        for at in range(self.lattice.length):
+            low = 0
+            count = len(self.script_first)
+            while count > 1:
+                half = count >> 1
+                low += half if self.script_first[low + half] <= self.lattice.text[at] else 0
+                count -= half
+            character_class = self.script_class[low]
+            if not used >> character_class & 1:
+                used |= 1 << character_class
+                self.pool += self.class_size[character_class]
+        return self.lattice.length * log2(self.pool) if used else 0.0
+
+    def random_bits(self) -> float:
+        """The size of the smallest uniform generator that could have made the secret.
+
+        Call it once the lattice has its words, and after `charset_bits`. Sets `prefix`.
+        """
+        end = self._unpadded_end()
+        bits = self.lattice.length * log2(self.pool)
+        bits = min(bits, self._few_characters_bits(), self._alphabet_bits(0, end, 0))
+        self.prefix = 0
+        if end >= 14:
+            start = self._prefix_end()
+            body = min(self._uuid_bits(start), self._alphabet_bits(start, end, 0))
+            group = self._group_size(start, end)
+            if group:
+                body = min(body, self._alphabet_bits(start, end, group))
+            if body < bits:
+                self.prefix = start
+                return body
+        return bits
+
+    def _alphabet_bits(self, start: int, end: int, group: int) -> float:
+        """By the likeliest alphabet that fits. A separator follows every `group` characters."""
+        fitting = (1 << len(self.alphabet_bits)) - 1
+        count = 0
+        for at in range(start, end):
+            if group == 0 or (at - start) % (group + 1) < group:
+                code = self.lattice.text[at]
+                fitting &= self.alphabets_of[code] if code < 128 else 0
+                count += 1
+        bits = 1e9
+        least_doubted = 1e9
+        for alphabet in range(len(self.alphabet_bits)):
+            size = count * self.alphabet_bits[alphabet]
+            if fitting >> alphabet & 1 and size + self.alphabet_doubt[alphabet] < least_doubted:
+                least_doubted = size + self.alphabet_doubt[alphabet]
+                bits = size
+        if start == 0 and (count >= 22 or end < self.lattice.length):
+            for width in range(5, 7):
+                if self.decode(width):  # Whole bytes leave the last digit partly empty.
+                    bits = min(bits, 8.0 * self.decoded_size)
+        return bits
+
+    def _few_characters_bits(self) -> float:
+        """Choose the distinct characters from the pool, then draw from those alone."""
+        self.stamp = self.stamp % 0x7FFFFFFE + 1
+        distinct = 0
+        for at in range(self.lattice.length):
+            code = self.lattice.text[at]
+            if code >= 128:
+                return 1e9
+            distinct += self.stamps[code] != self.stamp
+            self.stamps[code] = self.stamp
+        if 3 * distinct > self.lattice.length:
+            return 1e9
+        bits = self.lattice.length * log2(distinct) + log2(self.lattice.length)
+        for chosen in range(distinct):
+            bits += log2((self.pool - chosen) / (chosen + 1))
+        return bits
+
+    def _prefix_end(self) -> int:
+        """Where a vendor's prefix such as ghp_ ends, or 0."""
+        for end in range(min(16, self.lattice.length - 12), 0, -1):
+            edge = self.lattice.last_edge[end]
+            while edge >= 0:
+                plain = self.lattice.edge_tricks[edge] == 0 and self.lattice.edge_case[edge] & 1
+                if plain and self.lattice.edge_list[edge] == self.prefix_list:
+                    return end
+                edge = self.lattice.edge_previous[edge]
+        return 0
+
+    def _group_size(self, start: int, end: int) -> int:
+        """The size of three or more equal groups, as in ABCD-EFGH-JKLM, or 0."""
+        for group in range(2, min(9, (end - start) // 3 + 1)):
+            separator = self.lattice.text[start + group]
+            if separator in (32, 45, 46, 58) and (end - start + 1) % (group + 1) == 0:
+                at = start + group
+                while at < end and self.lattice.text[at] == separator:
+                    at += group + 1
+                if at >= end:
+                    return group
+        return 0
+
+    def _uuid_bits(self, start: int) -> float:
+        if self.lattice.length - start == 38 and self.lattice.text[start] == 123:
+            start += 1  # In braces.
+        elif self.lattice.length - start != 36:
+            return 1e9
+        for index in range(36):
+            if self.uuid_layout[index] == 45:
+                if self.lattice.text[start + index] != 45:
+                    return 1e9
+            elif self._digit(4, start + index) == NOT_A_DIGIT:
+                return 1e9
+        if not 8 <= self._digit(4, start + 19) <= 11:
+            return 128.0
+        version = self._digit(4, start + 14)
+        # The attacker is taken to know the clock field: 60 bits in versions 1 and 6, 48 in 7.
+        return 62.0 if version in (1, 6) else 74.0 if version == 7 else 122.0
+
+    def _unpadded_end(self) -> int:
+        end: int = self.lattice.length
+        if end >= 8 and end % 4 == 0:
+            while self.lattice.length - end < 6 and self.lattice.text[end - 1] == 61:
+                end -= 1
+        return end
+
+    def _digit(self, width: int, at: int) -> int:
+        code = self.lattice.text[at]
+        return self.digit_values[(width - 4) * 128 + code] if code < 128 else NOT_A_DIGIT
+
+    def decode(self, width: int) -> bool:
+        """Read the secret as hex, base32 or base64 (`width` 4, 5 or 6) into `decoded`."""
+        start = 0
+        if width == 4 and self.lattice.text[0] == 48 and self.lattice.folded[1] == 120:
+            start = 2  # 0x
+        pending = 0
+        pending_bits = 0
+        size = 0
+        for at in range(start, self._unpadded_end()):
+            digit = self._digit(width, at)
+            if digit == NOT_A_DIGIT:
+                return False
+            pending = pending << width | digit
+            pending_bits += width
+            if pending_bits >= 8:
+                pending_bits -= 8
+                self.decoded[size] = pending >> pending_bits
+                pending &= (1 << pending_bits) - 1
+                size += 1
+        self.decoded_size = size
+        return size >= 3 and pending == 0 and pending_bits < width
+
+    def decoded_is_text(self) -> bool:
+        """Whether `decoded` is printable, once the line end that echo adds is dropped."""
+        self.decoded_size -= self.decoded[self.decoded_size - 1] == 10
+        self.decoded_size -= self.decoded[self.decoded_size - 1] == 13
+        printable = 0
+        while printable < self.decoded_size and 32 <= self.decoded[printable] < 127:
+            printable += 1
+        return printable == self.decoded_size
+
+    def digest_rank(self) -> int:
+        """The rank of the common password whose digest is in `decoded`, or 0."""
+        if self.decoded_size not in (16, 20, 28, 32, 48, 64):
+            return 0
+        low = 0
+        high = len(self.digests) // DIGEST_RECORD
+        while low < high:
+            middle = (low + high) >> 1
+            record = middle * DIGEST_RECORD
+            same = 0
+            while same < DIGEST_PREFIX and self.digests[record + same] == self.decoded[same]:
+                same += 1
+            if same == DIGEST_PREFIX:
+                return self.digests[record + same] << 8 | self.digests[record + same + 1]
+            if self.digests[record + same] < self.decoded[same]:
+                low = middle + 1
+            else:
+                high = middle
+        return 0

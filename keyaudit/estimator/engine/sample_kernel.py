@@ -1,0 +1,116 @@
+# cython: infer_types=True, annotation_typing=False
+"""Draws passwords from the normalised model, by the steps whose chances the parser sums."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from keyaudit.estimator.engine import codes
+from keyaudit.estimator.engine.buffers import integers
+from keyaudit.estimator.engine.model_file import ModelFile
+
+MAX_RUN: int = codes.MAX_RUN
+STOP_LENGTHS: int = codes.STOP_LENGTHS
+CASINGS: int = 4  # Lower, title, upper and mixed.
+
+
+class Sampler:
+    """`tables` holds running totals of each choice's chances; see sampling.py."""
+
+    def __init__(
+        self, model: ModelFile, tables: Mapping[str, Any], uniform: Callable[[], float]
+    ) -> None:
+        self.uniform = uniform
+        self.labels = model["trie_labels"]
+        self.state_list = model["state_list"]
+        self.state_stop = model["state_stop"]
+        self.first_arc = model["state_first_arc"]
+        self.first_extra_arc = model["state_first_extra_arc"]
+        self.arc_target = model["arc_target"]
+        self.run_base = model["run_base"]
+        self.run_contexts = model["run_contexts"]
+        self.run_first_cost = model["run_first_cost"]
+        self.run_characters = model["run_characters"]
+        self.any_list = model.list_id("any character")
+        self.states = len(self.state_list)
+        self.capital_of = {
+            code: capital for code, capital in enumerate(model["upper"]) if code != capital
+        }
+        self.parents = tables["parents"]
+        self.word_nodes = tables["word_nodes"]
+        self.word_totals = tables["word_totals"]
+        self.list_first_word = tables["list_first_word"]
+        self.list_run = tables["list_run"]
+        self.arc_totals = tables["arc_totals"]
+        self.run_totals = tables["run_totals"]
+        self.casing_totals = tables["casing_totals"]
+        self.spelling = integers(1024, "B")
+
+    def draw(self, count: int, start_totals: Any) -> list[str]:
+        return [self._password(self._pick(start_totals, 0, self.states)) for _ in range(count)]
+
+    def _pick(self, totals: Any, low: int, high: int) -> int:
+        """One index from `low` up to `high`, whose running totals start afresh at `low`."""
+        target = float(self.uniform()) * totals[high - 1]
+        high -= 1
+        while low < high:
+            middle = (low + high) >> 1
+            if totals[middle] > target:
+                high = middle
+            else:
+                low = middle + 1
+        return low
+
+    def _password(self, state: int) -> str:
+        password = ""
+        while True:
+            password += self._cased(self._token(self.state_list[state]), state)
+            stop = self.state_stop[min(len(password), STOP_LENGTHS) * self.states + state]
+            if float(self.uniform()) < stop:
+                return password
+            arc = self._pick(self.arc_totals, self.first_arc[state], self.first_extra_arc[state])
+            state = self.arc_target[arc]
+
+    def _token(self, word_list: int) -> str:
+        if word_list == self.any_list:
+            return chr(int(self.uniform() * 0x110000))
+        if self.list_run[word_list] >= 0:
+            return self._run(self.list_run[word_list])
+        first = self.list_first_word[word_list]
+        word = self._pick(self.word_totals, first, self.list_first_word[word_list + 1])
+        return self.spell(self.word_nodes[word])
+
+    def spell(self, node: int) -> str:
+        at = len(self.spelling)
+        while node:
+            at -= 1
+            self.spelling[at] = self.labels[node]
+            node = self.parents[node]
+        return bytes([self.spelling[index] for index in range(at, len(self.spelling))]).decode()
+
+    def _run(self, kind: int) -> str:
+        base = self.run_base[kind]
+        context = 0
+        run = ""
+        while len(run) < MAX_RUN:
+            row = self.run_first_cost[kind] + context * base
+            symbol = self._pick(self.run_totals, row, row + base) - row
+            if symbol == 0:
+                break
+            run += chr(self.run_characters[kind * 128 + symbol])
+            context = (context * base + symbol) % self.run_contexts[kind]
+        return run
+
+    def _cased(self, token: str, state: int) -> str:
+        casing = self._pick(self.casing_totals, state * CASINGS, (state + 1) * CASINGS) % CASINGS
+        if casing == 0:
+            return token
+        if casing == 2:
+            return token.translate(self.capital_of)
+        if casing == 3:
+            return "".join(
+                [c.translate(self.capital_of) if self.uniform() < 0.5 else c for c in token]
+            )
+        for at in range(len(token)):
+            if ord(token[at]) in self.capital_of:
+                return token[:at] + token[at].translate(self.capital_of) + token[at + 1 :]
+        return token

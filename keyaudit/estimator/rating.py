@@ -1,0 +1,90 @@
+"""The two ways in: one secret with its explanation, or many as bare figures."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from keyaudit.estimator.context import context_trie
+from keyaudit.estimator.engine.codes import MAX_LENGTH, Shortcut
+from keyaudit.estimator.engine.score_kernel import shannon_bits
+from keyaudit.estimator.lookalikes import variants
+from keyaudit.estimator.model import shipped_model
+from keyaudit.estimator.result import Estimate
+from keyaudit.findings import KeyauditError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+BATCH = 8192
+# Vendors end the keys in their manuals with EXAMPLE, so such a key is public whatever its start.
+_EXAMPLE_KEY = re.compile(r"[\w/+-]{4,120}EXAMPLE(?:KEY|SECRETKEY|TOKEN)?\d{0,5}=?=?", re.ASCII)
+EXAMPLE_KEY_BITS = 20.0
+
+
+def estimate(secret: str, context: Iterable[str] = ()) -> Estimate:
+    """Rate one secret. `context` is what an attacker knows: the company, the site, the user."""
+    if len(secret) > MAX_LENGTH:
+        raise _too_long()
+    scorer = shipped_model().scorer(context_trie(context))
+    variant = None
+    if secret.isascii():
+        size = len(secret)
+        bits, charset_bits, attack, found = scorer.rate(secret)
+    else:
+        secret = _within_limit(unicodedata.normalize("NFC", secret))
+        size = len(secret.encode("utf-8", "surrogatepass"))
+        bits, charset_bits, attack, found = scorer.rate(secret)
+        for candidate in variants(secret):
+            plain_bits, _, plain_attack, plain_found = scorer.rate(candidate.text)
+            if plain_bits + candidate.bits < bits:
+                bits, attack, found = plain_bits + candidate.bits, plain_attack, plain_found
+                variant = (candidate.name, candidate.origins)
+    if "EXAMPLE" in secret and bits > EXAMPLE_KEY_BITS and _EXAMPLE_KEY.fullmatch(secret):
+        bits, attack = EXAMPLE_KEY_BITS, Shortcut.EXAMPLE
+    reading = (attack, found, len(secret), variant)
+    return Estimate(8.0 * size, charset_bits, shannon_bits(secret), bits, reading)
+
+
+def guess_bits(passwords: Iterable[str], context: Iterable[str] = ()) -> "NDArray[np.float64]":
+    """`estimate(password).guess_bits` for each. It releases the GIL, so threads share the cores."""
+    import numpy as np
+
+    words = (context,) if isinstance(context, str) else tuple(context)
+    trie = context_trie(words)
+    rated = []
+    for batch in batches(passwords):
+        bits = shipped_model().rate_all(batch, guessing=True, context=trie)
+        joined = "".join(batch)
+        if not joined.isascii() or "EXAMPLE" in joined:
+            for index, secret in enumerate(batch):
+                if not secret.isascii() or "EXAMPLE" in secret:
+                    bits[index] = estimate(secret, words).guess_bits
+        rated.append(bits)
+    return np.concatenate(rated)
+
+
+def _within_limit(secret: str) -> str:
+    if len(secret) > MAX_LENGTH:
+        raise _too_long()
+    return secret
+
+
+def _too_long() -> KeyauditError:
+    return KeyauditError(f"a secret may have at most {MAX_LENGTH:,} characters.")
+
+
+def batches(secrets: Iterable[str]) -> Iterator[list[str]]:
+    """Lists of secrets within the length limit; at least one, which may be empty."""
+    if isinstance(secrets, str | bytes):
+        raise TypeError("expected many secrets; use estimate() for one")
+    remaining = iter(secrets)
+    while True:
+        batch = list(islice(remaining, BATCH))
+        if max(map(len, batch), default=0) > MAX_LENGTH:
+            raise _too_long()
+        yield batch
+        if len(batch) < BATCH:
+            return

@@ -1,0 +1,138 @@
+"""Passwords out of the model: drawn at random, or read from its lists."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS, RUN_STEPS
+from keyaudit.estimator.engine.packing import MAX_COST
+from keyaudit.estimator.engine.sample_kernel import Sampler
+from keyaudit.estimator.model import Model, shipped_model
+from keyaudit.estimator.rating import batches
+from keyaudit.findings import KeyauditError
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Independent draws from the model, and -log2 of the chance of drawing each."""
+
+    passwords: list[str] = field(repr=False)
+    bits: NDArray[np.float64] = field(repr=False)
+
+
+def draw(count: int, seed: int = 0) -> list[str]:
+    """Passwords as the model believes that people choose them. The same seed repeats."""
+    if count < 0:
+        raise KeyauditError("a sample cannot have a negative size.")
+    return _shipped_source().draw(count, seed)
+
+
+def sample(count: int, seed: int = 0) -> Sample:
+    """`draw`, with each password's chance."""
+    passwords = draw(count, seed)
+    return Sample(passwords, model_bits(passwords))
+
+
+def model_bits(passwords: Iterable[str]) -> NDArray[np.float64]:
+    """-log2 of each password's chance under the normalised model. It is not a guess number."""
+    model = shipped_model()
+    return np.concatenate([model.rate_all(batch, guessing=False) for batch in batches(passwords)])
+
+
+def common_passwords(count: int) -> list[str]:
+    """The commonest leaked passwords, in order."""
+    return _shipped_source().words("leaked", count)
+
+
+def leak_rank(password: str) -> int | None:
+    """The password's place in `common_passwords`, from 1, or None if it is not there."""
+    model = shipped_model()
+    index = model.find(password, model.file.list_id("leaked"))
+    return None if index is None else _shipped_source().leak_rank(index)
+
+
+def diceware_words() -> list[str]:
+    """The EFF's long list of 7,776 words."""
+    return sorted(_shipped_source().words("eff long"))
+
+
+class Source:
+    """The model's lexicon indexed by word list, which drawing needs and rating does not."""
+
+    def __init__(self, model: Model) -> None:
+        self.file = model.file
+        self.entries = np.asarray(self.file["trie_entries"])
+
+    def draw(self, count: int, seed: int) -> list[str]:
+        file = self.file
+        shares = np.asarray(file["strategy_share"])[np.asarray(file["state_strategy"])]
+        starts = np.cumsum(shares * np.asarray(file["state_start"]))
+        return Sampler(file, self._tables, random.Random(seed).random).draw(count, starts.data)
+
+    def words(self, name: str, count: int | None = None) -> list[str]:
+        """A list's words, the likeliest first."""
+        sampler = Sampler(self.file, self._tables, random.random)
+        return list(map(sampler.spell, self._owners()[self._ranked(name)[:count]].tolist()))
+
+    def leak_rank(self, index: int) -> int:
+        return int(self._leak_keys.searchsorted(int(self.entries[index]) << 32 | index)) + 1
+
+    @cached_property
+    def _leak_keys(self) -> NDArray[np.int64]:
+        ranked = self._ranked("leaked")
+        return self.entries[ranked].astype(np.int64) << 32 | ranked
+
+    def _ranked(self, name: str) -> NDArray[np.intp]:
+        found = np.flatnonzero(self.entries >> COST_BITS == self.file.list_id(name))
+        return found[np.argsort(self.entries[found], kind="stable")]
+
+    def _owners(self, counts: str = "trie_entry_counts") -> NDArray[np.intc]:
+        """The node that each entry, or each child, belongs to."""
+        sizes = np.frombuffer(self.file[counts], np.uint8)
+        return np.repeat(np.arange(len(sizes), dtype=np.intc), sizes)
+
+    @cached_property
+    def _tables(self) -> dict[str, Any]:
+        file = self.file
+        lists = (self.entries >> COST_BITS).astype(np.uint8)
+        order = np.argsort(lists, kind="stable")
+        list_ids = np.arange(len(file.names["lists"]) + 1)
+        first_words = np.searchsorted(lists[order], list_ids).astype(np.intc)
+        chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)[self.entries[order] & MAX_COST]
+        run_costs = np.frombuffer(file["run_costs"], np.uint8)
+        run_chances = np.where(run_costs == 255, 0, np.exp2(run_costs / -RUN_STEPS))
+        runs = zip(
+            np.split(run_chances, file["run_first_cost"][1:-1]), file["run_base"], strict=True
+        )
+        list_run = np.full(len(list_ids), -1, np.intc)
+        list_run[file["run_list"]] = range(len(file["run_list"]))
+        tables = {
+            "parents": np.concatenate([np.zeros(1, np.intc), self._owners("trie_child_counts")]),
+            "word_nodes": self._owners()[order],
+            "word_totals": _running_totals(chances, first_words),
+            "list_first_word": first_words,
+            "list_run": list_run,
+            "arc_totals": _running_totals(np.array(file["arc_chance"]), file["state_first_arc"]),
+            "run_totals": np.concatenate(
+                [r.reshape(-1, n).cumsum(axis=1).ravel() for r, n in runs]
+            ),
+            "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel(),
+        }
+        return {name: table.data for name, table in tables.items()}
+
+
+def _running_totals(values: NDArray[np.float64], firsts: Any) -> NDArray[np.float64]:
+    """Cumulative sums in place, starting afresh at each of `firsts`."""
+    for part in np.split(values, firsts[1:-1]):
+        np.cumsum(part, out=part)
+    return values
+
+
+@cache
+def _shipped_source() -> Source:
+    return Source(shipped_model())

@@ -1,0 +1,1 @@
+"""Builds wordlists/model.bin from pinned registry packages and the lists in written/."""

@@ -1,0 +1,223 @@
+"""The attacks whose shape is written down. training.py learns the general one from the leaks."""
+
+from collections.abc import Iterable, Mapping
+
+from wordlists.builder.grammar import END, VERBATIM, Casing, State, Strategy
+
+MOSTLY_SMALL = Casing(0.72, 0.22, 0.05, 0.01)
+MOSTLY_TITLE = Casing(0.12, 0.84, 0.03, 0.01)
+LATER_WORD = Casing(0.88, 0.09, 0.02, 0.01)
+EITHER = Casing(0.5, 0.2, 0.3, 0.01)
+ANY_CASING = Casing(1, 1, 1, 1)  # For counted strategies, whose attacker knows the casing.
+ECHO = {"echo": 0.05}
+
+
+def _each(
+    lists: Iterable[str],
+    then: Mapping[str, float],
+    casing: Casing = VERBATIM,
+    extra: Mapping[str, float] = ECHO,
+) -> dict[str, State]:
+    """A state for each list, named after it."""
+    return {name: State(name, then, casing, extra) for name in lists}
+
+
+def _endings() -> dict[str, State]:
+    """What a cracker's rules append to a word, and repeats of the word."""
+    return {
+        "ending": State("ending", {END: 0.94, "symbol": 0.06}, extra=ECHO),
+        "recent year": State("recent year", {END: 0.6, "symbol": 0.4}),
+        "symbol": State(
+            "symbol",
+            {END: 0.55, "ending": 0.3, "recent year": 0.1, "symbol": 0.05},
+            extra={"echo": 0.3},
+        ),
+        "echo": State("echo", {END: 0.7, "ending": 0.15, "symbol": 0.15}, extra=ECHO),
+    }
+
+
+ENDS = {END: 0.3, "ending": 0.6, "recent year": 0.03, "symbol": 0.07}
+
+
+def leaked() -> Strategy:
+    return Strategy("leaked", {"leaked": 1}, {"leaked": State("leaked", {END: 1})}, share=0.36)
+
+
+def dictionary() -> Strategy:
+    """A word list with rules."""
+    words = {"short stem": 6, "stem": 12, "long stem": 8, "leaked base": 6, "english": 10}
+    words |= {"foreign": 25, "given name": 14, "surname": 8, "pinyin": 3, "russian keys": 2}
+    states = _each(words, ENDS, MOSTLY_SMALL) | _endings()
+    return Strategy("dictionary", words, states, share=0.01, handicap=0.5)
+
+
+def corporate() -> Strategy:
+    """The least that meets a composition rule: a capital, a word, a year and a symbol."""
+    words = {"office word": 0.4, "month name": 0.08, "weekday": 0.02, "common word": 0.5}
+    after_word = {"recent year": 0.5, "before": 0.2, "ending": 0.25, "second word": 0.05}
+    states = _each(words, after_word, MOSTLY_TITLE, {}) | {
+        "second word": State(
+            "office word", {"recent year": 0.5, "before": 0.2, "ending": 0.3}, EITHER
+        ),
+        "lead": State("symbol", words),
+        "before": State("symbol", {"recent year": 1}),
+        "recent year": State("recent year", {END: 0.45, "after": 0.55}),
+        "ending": State("ending", {END: 0.6, "after": 0.4}),
+        "after": State("symbol", {END: 0.93, "after": 0.07}),
+    }
+    return Strategy("corporate", {**words, "lead": 0.02}, states, share=0.002, handicap=1)
+
+
+def known_text() -> Strategy:
+    ends = {END: 0.8, "ending": 0.1, "recent year": 0.02, "symbol": 0.08}
+    start = {"default": 4, "documentation": 1, "placeholder": 1, "phrase": 3, "constant": 1}
+    states = (
+        _each(["default", "documentation"], ends)
+        | _each(["placeholder", "phrase", "constant"], ends, Casing(0.55, 0.3, 0.1, 0.05))
+        | _endings()
+    )
+    return Strategy("known", start, states, share=0.0005, handicap=3)
+
+
+def sentence() -> Strategy:
+    words = {"prose": 0.6, "word pair": 0.4}
+    onward = {"separator": 0.55, "prose": 0.14, "word pair": 0.08}
+    ends = {END: 0.15, "full stop": 0.04, "ending": 0.03}
+    joined = {"joiner": 0.15}
+    foreign = {"foreign separator": 0.5, "foreign prose": 0.25}
+    states = {
+        **{
+            f"first {name}": State(name, onward, Casing(0.55, 0.41, 0.03, 0.01), joined)
+            for name in words
+        },
+        **_each(words, onward | ends, LATER_WORD, joined),
+        "separator": State("separator", words),
+        "joiner": State("joiner", words),
+        "foreign prose": State("foreign prose", foreign | ends, MOSTLY_SMALL),
+        "foreign separator": State("separator", {"foreign prose": 1}),
+        "full stop": State("full stop", {END: 0.85, "ending": 0.15}),
+        "ending": State("ending", {END: 1}),
+    }
+    start = {"first prose": 0.5, "first word pair": 0.35, "foreign prose": 0.15}
+    return Strategy("sentence", start, states, share=0.002, handicap=1)
+
+
+def template() -> Strategy:
+    """Placeholders such as <your-api-key>."""
+    onward = {"separator": 0.25, "later": 0.1}
+    joined = {"joiner": 0.45}
+    states = {
+        "opening": State("bracket", {"first": 1}),
+        "first": State("template word", onward, EITHER, joined),
+        "later": State(
+            "template word",
+            {**onward, END: 0.14, "closing": 0.04, "ending": 0.02},
+            LATER_WORD,
+            joined,
+        ),
+        "separator": State("separator", {"later": 1}),
+        "joiner": State("joiner", {"later": 0.99, "ending": 0.01}),
+        "closing": State("bracket", {END: 1}),
+        "ending": State("ending", {END: 1}),
+    }
+    return Strategy("placeholder", {"first": 0.8, "opening": 0.2}, states, handicap=3)
+
+
+def date() -> Strategy:
+    """Three fields in any usual order, after a name or alone."""
+    month = {"month": 0.6, "month name": 0.4}
+    orders = {
+        "dmy": ({"day": 1.0}, month, {"year": 1.0}),
+        "mdy": (month, {"day": 1.0}, {"year": 1.0}),
+    }
+    orders["ymd"] = ({"year": 1.0}, month, {"day": 1.0})
+    ends = {END: 0.85, "time": 0.05, "symbol": 0.1}
+    states = {
+        "time": State("time", {END: 0.6, "seconds": 0.4}, EITHER),
+        "seconds": State("seconds", {END: 1}, EITHER),
+        "symbol": State("symbol", {END: 1}),
+    }
+    first: dict[str, float] = {}
+    for order, fields in orders.items():
+        then = ends
+        for place, lists in reversed(list(enumerate(fields))):
+            entry = {f"{order} {name}": weight for name, weight in lists.items()}
+            states |= {f"{order} {name}": State(name, then, EITHER) for name in lists}
+            if place:
+                states[f"{order} gap {place}"] = State("date separator", entry)
+                then = {f"{order} gap {place}": 2.0, **entry}
+        first |= entry
+    states["name"] = State("given name", {**first, "gap": 1}, MOSTLY_SMALL)
+    states["weekday"] = State("weekday", {"gap": 1}, EITHER)
+    states["gap"] = State("date separator", first)
+    return Strategy("date", {**first, "name": 0.3, "weekday": 0.1}, states, share=0.001, handicap=1)
+
+
+def address() -> Strategy:
+    """E-mail addresses and URLs."""
+    at = {"at sign": 0.6, "number": 0.15}
+    host = {"domain": 0.7, "site": 0.3}
+    after_host = {END: 0.8, "slash": 0.15, "ending": 0.05}
+    states = {
+        "initials": State("initials", {**at, "surname": 1, "separator": 0.5}, MOSTLY_SMALL),
+        "given name": State("given name", {**at, "separator": 0.6, "surname": 0.3}, MOSTLY_SMALL),
+        "separator": State("separator", {"surname": 1}, extra={"surname": 4}),
+        **_each(["surname", "role", "stem"], at, MOSTLY_SMALL, {}),
+        "number": State("ending", {"at sign": 1}),
+        "at sign": State("at sign", host),
+        "scheme": State("scheme", host, MOSTLY_SMALL),
+        "domain": State("domain", after_host, MOSTLY_SMALL),
+        "site": State("english", {"domain ending": 0.8, "site": 0.2}, MOSTLY_SMALL),
+        "domain ending": State("domain ending", after_host, LATER_WORD),
+        "slash": State("slash", {END: 0.3, "path": 0.4, "page": 0.3}),
+        "path": State("common word", {END: 0.7, "slash": 0.3}, LATER_WORD),
+        "page": State("role", {END: 0.8, "slash": 0.2}, LATER_WORD),
+        "ending": State("ending", {END: 1}),
+    }
+    start = {
+        "given name": 4,
+        "initials": 1,
+        "role": 1,
+        "stem": 1,
+        "scheme": 2,
+        "domain": 1,
+        "site": 1,
+    }
+    return Strategy("address", start, states, share=0.0005, handicap=2)
+
+
+def pattern() -> Strategy:
+    """A few arbitrary characters or a keyboard walk, and then echoes."""
+    onward = {"echo": 0.6, "walk": 0.1, "character": 0.1, END: 0.6}
+    states = {
+        "character": State(
+            "printable",
+            {"character": 0.5, "echo": 0.5, "walk": 0.1, END: 0.3},
+            Casing(0.7, 0.3, 0, 0),
+        ),
+        "foreign": State("any character", {"echo": 0.5}),
+        "walk": State("walk", onward),
+        "echo": State("echo", onward),
+    }
+    start = {"character": 1, "walk": 1, "foreign": 1}
+    return Strategy("pattern", start, states, counted=True)
+
+
+def diceware(words: str) -> Strategy:
+    """Three or more words from one list, counted at their true size."""
+    states = {}
+    for place, following in ((1, 2), (2, 3)):
+        word, joiner, other = f"word {following}", f"joiner {place}", f"other {place}"
+        onward = {word: 1.0, joiner: 1.0, other: 0.5}
+        states[f"word {place}"] = State(words, onward, ANY_CASING)
+        states[joiner] = State("joiner", {word: 1})
+        states[other] = State("digit or symbol", onward)
+    states["word 3"] = State(words, {**onward, "tail": 0.5, END: 1}, ANY_CASING)
+    states["tail"] = State("digit or symbol", {"tail": 0.5, END: 1})
+    return Strategy("diceware", {"word 1": 1}, states, counted=True)
+
+
+def written_strategies() -> list[Strategy]:
+    chosen = [leaked(), dictionary(), corporate(), known_text(), sentence(), template(), date()]
+    drawn = [diceware(words) for words in ("eff long", "eff short", "diceware", "bip39")]
+    return [*chosen, address(), pattern(), *drawn]
