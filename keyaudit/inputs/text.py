@@ -10,6 +10,7 @@ from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MAX_FILE_BYTES, check_size
 
 STDIN = "-"
+NEAR_TIE = 0.02
 
 
 def source_name(path: str | Path) -> str:
@@ -51,9 +52,12 @@ def decode(data: bytes, source: str = "the input") -> str:
         return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, threshold=1, preemptive_behaviour=False).best()
-    if best is None:
+    matches = from_bytes(data, threshold=1, preemptive_behaviour=False)
+    if (best := matches.best()) is None:
         raise KeyauditError(f"{source} is not text. Save it as UTF-8.")
+    # A few accents fit many code pages equally well. Western Windows is by far the commonest.
+    tied = (match for match in matches if match.chaos <= best.chaos + NEAR_TIE)
+    best = next((match for match in tied if "cp1252" in match.could_be_from_charset), best)
     return str(best).removeprefix("\ufeff")
 
 

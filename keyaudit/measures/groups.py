@@ -43,9 +43,11 @@ class Groups:
         counts, masses = self.log_count[:tried].copy(), self.log_mass[:tried].copy()
         missed = -math.inf
         if log_limit < ends[-1]:
-            counts[-1] = log_difference(log_limit, starts[-1])
-            masses[-1] = counts[-1] - self.surprisal[tried - 1]
-            missed = log_limit + float(log_difference(0, log_sum(masses)))
+            counts[-1] = min(counts[-1], float(log_difference(log_limit, starts[-1])))
+            masses[-1] += counts[-1] - self.log_count[tried - 1]
+            # Summing the untried mass avoids 1 - success, which is all rounding near certainty.
+            rest = log_difference(self.log_mass[tried - 1], masses[-1])
+            missed = log_limit + log_sum(np.append(rest, self.log_mass[tried:]))
         middles = np.logaddexp2(starts, np.logaddexp2(counts, 0) - 1)
         return max(0.0, float(np.logaddexp2(log_sum(masses + middles), missed)))
 
@@ -83,6 +85,8 @@ def sharpen(groups: Groups, edges: Floats) -> Groups:
 
     That can only help an attacker, even against the outcomes that `flatten` merged to make it.
     """
+    if len(edges) == 1:
+        return groups
     surprisal = groups.surprisal.clip(edges[0], edges[-1])
     below = np.searchsorted(edges, surprisal, "right").clip(max=len(edges) - 1) - 1
     low, high = edges[below], edges[below + 1]

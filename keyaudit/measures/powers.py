@@ -55,8 +55,6 @@ def binned_power(symbol: Groups, length: int, sharp: bool) -> Groups:
         if len(surprisal) <= 10 * bins:
             return Groups.of(surprisal, log_mass + surprisal, log_mass)
         edges = _edges(symbol, symbols, surprisal, bins)
-        if len(edges) == 1:
-            return Groups(edges, edges, np.zeros(1))
         groups = flatten(surprisal, log_mass, edges)
         return sharpen(groups, edges) if sharp else groups
 

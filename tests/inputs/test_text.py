@@ -22,6 +22,20 @@ def test_random_secrets_come_back_exactly(encoding):
         assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("contraseña café müller", "cp1252"),
+        ("Søren Ærø", "cp1252"),
+        ("Łódź żółć gęślą jaźń", "cp1250"),
+        ("山田太郎 パスワード", "shift_jis"),
+    ],
+)
+def test_reads_windows_code_pages(words, encoding):
+    text = f"name,username,password\r\nmail,ann,{words}\r\n"
+    assert decode(text.encode(encoding)) == text
+
+
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
     for path in (tmp_path / "absent", tmp_path):
         with pytest.raises(KeyauditError, match=f"cannot read .*{path.name}"):

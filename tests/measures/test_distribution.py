@@ -113,6 +113,16 @@ def test_every_metric_agrees_on_a_uniform_key(bits):
     assert metrics == pytest.approx([bits] * len(metrics), abs=1e-9)
 
 
+@pytest.mark.parametrize("bits", [128, 1000, 4096, 5000, 100_000])
+def test_an_attacker_who_never_stops_does_the_full_guesswork(bits):
+    d = Distribution.biased_bits(bits, 0.9)
+    assert d.partial_guesswork_bits(1) == pytest.approx(d.guesswork_bits + 1, abs=1e-6)
+
+
+def test_a_zipf_law_too_gentle_to_resolve_is_uniform():
+    assert Distribution.zipf(2**22, 1e-18).guesses_for(0.5) == pytest.approx(2**21, abs=1)
+
+
 def assert_encloses(rough, truth, chance_error):
     assert truth.exact
     assert not rough.exact
