@@ -167,49 +167,41 @@ def window_modes(symbols: Bytes, alphabet: cython.int, window: cython.int, right
 def bit_successors(bits: Bytes, max_pairs: cython.int, hits: Record, guessed: Record) -> None:
     """Guess the commoner successor of the last 1, 2, ... bits, or 1 on a tie."""
     orders: cython.int = hits.shape[1]
-    size: cython.int = len(bits)
+    # A context is named by its bits, below a leading 1 that gives its length.
     # By context: 0 if unseen, or else one more than twice the lead of ones over zeros.
     leans: Ints = np.zeros(2 << orders, np.int32).data
-    # By context and successor: what it adds to the lean, or 0 if there was no room for the pair.
-    pulls: Ints = np.zeros(2 << orders, np.int32).data
-    order: cython.int
-    row: cython.int
-    at: cython.int
-    pair: cython.int
-    mask: cython.int
-    room: cython.int
+    admitted: Bytes = np.zeros(4 << orders, np.uint8).data  # By context and successor.
+    rooms: Ints = np.full(orders, max_pairs, np.int32).data
+    current: Ints = np.zeros(orders, np.int32).data
+    history: cython.Py_ssize_t = 0
+    at: cython.Py_ssize_t
+    order: cython.Py_ssize_t
+    marker: cython.Py_ssize_t
+    context: cython.Py_ssize_t
+    bit: cython.int
     lean: cython.int
-    pull: cython.int
-    right: cython.ulonglong
-    known: cython.ulonglong
+    learn: cython.int
     flag: cython.ulonglong
+    known: cython.ulonglong
     with cython.nogil:
-        for order in range(1, orders + 1):
-            mask = (2 << order) - 1
-            for pair in range(mask + 1):
-                leans[pair] = 0
-                pulls[pair] = 4 * (pair & 1) - 2 if mask < max_pairs else 0
-            pair, room, at = 0, max_pairs, 0
-            while mask >= max_pairs and room and at < size:
-                pair = (2 * pair + bits[at]) & mask
-                if at >= order and not pulls[pair]:
-                    pulls[pair] = 4 * (pair & 1) - 2
-                    room -= 1
-                at += 1
-            pair = 0
-            for at in range(min(order, size)):
-                pair = 2 * pair + bits[at]
-            for row in range(hits.shape[0]):
-                right = known = 0
-                for at in range(max(order, 64 * row), min(size, 64 * row + 64)):
-                    pair = (2 * pair + bits[at]) & mask
-                    lean, pull = leans[pair >> 1], pulls[pair]
-                    leans[pair >> 1] = (lean | (pull != 0)) + pull
-                    flag = (lean > 0) == (pair & 1)
-                    right |= flag << (at & 63)
-                    flag = lean & 1
-                    known |= flag << (at & 63)
-                hits[row, order - 1], guessed[row, order - 1] = right & known, known
+        for at in range(len(bits)):
+            bit, marker = bits[at], 1
+            for order in range(min(at, orders)):
+                marker *= 2
+                context = marker | history & (marker - 1)
+                learn = admitted[2 * context + bit]
+                if rooms[order] and not learn:
+                    admitted[2 * context + bit] = learn = 1
+                    rooms[order] -= 1
+                current[order] = lean = leans[context]
+                leans[context] = (lean | learn) + learn * (4 * bit - 2)
+            flag = 1
+            flag <<= at & 63
+            for order in range(orders):
+                known = flag * (current[order] & 1)
+                guessed[at >> 6, order] |= known
+                hits[at >> 6, order] |= known * ((current[order] > 0) == bit)
+            history = (2 * history + bit) & 0xFFFFFF
 
 
 @cython.cfunc
