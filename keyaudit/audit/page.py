@@ -47,6 +47,9 @@ def _verdict(figures: Figures, incomplete: bool) -> blocks.Verdict:
     if population.guessable:
         text = f"{_share(population.guessable, total)} secrets fall within the floor of {floor}."
         return blocks.Verdict("WEAK", text, "bad")
+    if population.published:
+        text = f"{_share(population.published, total)} secrets are placeholders or defaults."
+        return blocks.Verdict("WEAK", text, "bad")
     if figures.breached:
         text = f"{_share(figures.breached, total)} secrets appear in known breaches."
         return blocks.Verdict("BREACHED", text, "bad")

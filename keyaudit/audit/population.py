@@ -37,6 +37,7 @@ class Population:
     def __init__(self, min_bits: float) -> None:
         self.min_bits = min_bits
         self.secrets = self.guessable = self.compliant = self.compliant_guessable = 0
+        self.published = 0
         self.by_bits = np.zeros(TOP_BITS + 1, np.int64)
         self.by_grade = dict.fromkeys(Grade, 0)
         self.lengths, self.shapes = Traits(), Traits()
@@ -49,6 +50,7 @@ class Population:
         self.guessable += int(weights @ weak)
         self.compliant += int(weights @ rated.compliant)
         self.compliant_guessable += int(weights @ (rated.compliant & weak))
+        self.published += sum(map(len, rated.published.values()))
         np.add.at(self.by_bits, whole_bits(bits).clip(max=TOP_BITS), weights)
         online, offline = (int(weights @ (bits < edge)) for edge in (ONLINE_BITS, OFFLINE_BITS))
         self.by_grade[Grade.VERY_WEAK] += online

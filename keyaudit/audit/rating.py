@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from keyaudit.audit.published import find_published
 from keyaudit.audit.shape_kernel import measure
-from keyaudit.estimator import guess_bits
+from keyaudit.estimator import estimate, guess_bits
 from keyaudit.estimator.grades import ONLINE_BITS
 from keyaudit.findings import Finding, Severity
 from keyaudit.inputs.secrets.records import Batch
@@ -15,6 +16,7 @@ from keyaudit.policy import Policy
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Rows = dict[Finding, list[int]]
 
 LUMPED_BITS = 20  # Below this, even whole bits narrow a secret down to a short list.
 MOST_RUNS = 4
@@ -30,22 +32,33 @@ class Rated:
     lengths: Integers
     shapes: Integers
     compliant: NDArray[np.bool_]
-    violations: dict[Finding, list[int]]  # The rows that break each rule of the policy.
+    violations: Rows  # Of the policy.
+    published: Rows  # Sought in every named entry, but only in the weakest lines of a list.
 
 
-def rate(batch: Batch, context: tuple[str, ...], policy: Policy | None) -> Rated:
+def rate(batch: Batch, context: tuple[str, ...], policy: Policy) -> Rated:
     size = len(batch.secrets)
     lengths, shapes = np.empty(size, np.int64), np.empty(size, np.int64)
     measure(batch.secrets, MOST_RUNS, lengths, shapes)
     # Python hashes a string's storage, which narrow and wide strings of other lengths can share.
     fingerprints = np.fromiter(map(hash, batch.secrets), np.int64, size) ^ lengths
     weights = np.array(batch.counts, np.int64) if batch.counts else np.ones(size, np.int64)
-    violations = _violations(batch, context, policy) if policy else {}
+    violations = _violations(batch, context, policy) if has_rules(policy) else {}
     compliant = np.ones(size, np.bool_)
     for finding, rows in violations.items():
         compliant[rows] &= finding.severity is not Severity.ERROR
-    bits = _bits(batch, fingerprints, context)
-    return Rated(batch, bits, weights, fingerprints, lengths, shapes, compliant, violations)
+    if batch.contexts:
+        bits, published = _rate_each(batch, context)
+    else:
+        bits, published = _rate_in_bulk(batch, fingerprints, context), {}
+    return Rated(
+        batch, bits, weights, fingerprints, lengths, shapes, compliant, violations, published
+    )
+
+
+def has_rules(policy: Policy) -> bool:
+    """Whether a policy is more than a guess floor."""
+    return bool(policy.spec.constraints or policy.spec.advisory)
 
 
 def whole_bits(bits: Floats) -> Integers:
@@ -58,10 +71,18 @@ def shape_name(shape: int) -> str:
     return runs or "mixed throughout"
 
 
-def _bits(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
-    if any(batch.contexts):
-        pairs = zip(batch.secrets, batch.contexts, strict=True)
-        return np.concatenate([guess_bits([secret], context + own) for secret, own in pairs])
+def _rate_each(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]:
+    bits = np.empty(len(batch.secrets))
+    published: Rows = {}
+    for row, (secret, own) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
+        rating = estimate(secret, context + own)
+        bits[row] = rating.guess_bits
+        if batch.names and (finding := find_published(secret, rating)):
+            published.setdefault(finding, []).append(row)
+    return bits, published
+
+
+def _rate_in_bulk(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
     ordered = np.sort(fingerprints)
     if 50 * np.count_nonzero(ordered[1:] == ordered[:-1]) < len(ordered):
         return guess_bits(batch.secrets, context)  # Too few repeats to be worth finding.
@@ -69,8 +90,8 @@ def _bits(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Flo
     return guess_bits([batch.secrets[row] for row in firsts.tolist()], context)[kinds]
 
 
-def _violations(batch: Batch, context: tuple[str, ...], policy: Policy) -> dict[Finding, list[int]]:
-    rows: dict[Finding, list[int]] = {}
+def _violations(batch: Batch, context: tuple[str, ...], policy: Policy) -> Rows:
+    rows: Rows = {}
     violations = cache(policy.violations)  # Leaks repeat themselves.
     for row, secret in enumerate(batch.secrets):
         for finding in violations(secret, context + batch.context(row)):

@@ -1,6 +1,5 @@
 """Streams secrets from their files, through every core, into one report."""
 
-import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,6 @@ from keyaudit.audit.rating import Rated, rate
 from keyaudit.audit.tally import Tally
 from keyaudit.breaches import Corpus
 from keyaudit.estimator import MAX_LENGTH
-from keyaudit.estimator.grades import OFFLINE_BITS
 from keyaudit.findings import KeyauditError, Report
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.inputs.secrets.records import Batch, Format
@@ -43,12 +41,10 @@ def audit_paths(
     gives a secret, this raises `KeyauditError`. `master_password` opens `.kdbx` files, and may be
     a function of the file's path. `on_read` is told of each run of bytes that is read.
     """
-    if policy is not None and not isinstance(policy, Policy):
-        policy = Policy.resolve(policy)
-    if min_bits is None:
-        min_bits = policy.min_bits if policy else OFFLINE_BITS
-    if not 0 <= min_bits < math.inf:
-        raise KeyauditError("the guess floor should be a number of bits, 0 or more.")
+    if not isinstance(policy, Policy):
+        policy = Policy() if policy is None else Policy.resolve(policy)
+    if min_bits is not None:
+        policy = policy.with_floor(min_bits)
     if limit is not None and limit < 1:
         raise KeyauditError("the limit of findings should be 1 or more.")
     if read_as is not None and read_as not in list(Format):
@@ -62,7 +58,7 @@ def audit_paths(
         on_read,
     )
     words = _words(context)
-    tally = Tally(min_bits, words, policy, breaches, limit, show)
+    tally = Tally(words, policy, breaches, limit, show)
     batches = reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
     for rated in _on_all_cores(partial(rate, context=words, policy=policy), _ratable(batches)):
         tally.add(rated)

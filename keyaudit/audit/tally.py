@@ -7,7 +7,7 @@ import numpy as np
 from keyaudit.audit.figures import Figures
 from keyaudit.audit.page import page
 from keyaudit.audit.population import Population
-from keyaudit.audit.rating import Rated
+from keyaudit.audit.rating import Rated, has_rules
 from keyaudit.audit.result import result
 from keyaudit.audit.reuse import Comparison
 from keyaudit.audit.rules import NOT_COMPARED, REUSED
@@ -22,16 +22,15 @@ from keyaudit.policy import Policy
 class Tally:
     def __init__(
         self,
-        min_bits: float,
         context: tuple[str, ...],
-        policy: Policy | None,
+        policy: Policy,
         breaches: Corpus | None,
         limit: int | None,
         show: bool,
     ) -> None:
         self._policy, self._breaches, self._show = policy, breaches, show
-        self._population = Population(min_bits)
-        self._verdicts = Verdicts(min_bits, context, limit, show)
+        self._population = Population(policy.min_bits)
+        self._verdicts = Verdicts(policy.min_bits, context, limit, show)
         self._comparison = Comparison()
         self._breached = 0
         self._failures: list[str] = []
@@ -39,7 +38,7 @@ class Tally:
     def add(self, rated: Rated) -> None:
         rated.batch.source.secrets += int(rated.weights.sum())
         self._population.add(rated)
-        self._verdicts.add_rated(rated, bool(self._policy and self._policy.spec.constraints))
+        self._verdicts.add_rated(rated, bool(self._policy.spec.constraints))
         self._comparison.add(rated)
         if self._breaches:
             self._look_up(self._breaches, rated)
@@ -57,7 +56,7 @@ class Tally:
             self._verdicts.weakest.hits(),
             similar=None if self._comparison.too_large else self._comparison.similar,
             breached=self._breached if self._breaches else None,
-            policy=self._policy.name if self._policy else None,
+            policy=self._policy.name if has_rules(self._policy) else None,
             show=self._show,
         )
         findings = [*self._verdicts.findings(), *self._uncompared(figures)]

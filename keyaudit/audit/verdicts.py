@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from keyaudit.audit.published import find_published
 from keyaudit.audit.rating import LUMPED_BITS, Floats, Rated
-from keyaudit.audit.rules import DEFAULT, PLACEHOLDER
 from keyaudit.audit.shortlist import Hit, Shortlist
 from keyaudit.estimator import estimate
 from keyaudit.estimator.grades import describe_count
@@ -19,11 +19,6 @@ LISTED = 5000
 LISTED_OF_A_LEAK = 100
 LEAK_ROWS = 100_000
 FLOOR_RULES = (GUESSABLE.id, COMPLIANT_BUT_GUESSABLE.id)
-PUBLISHED = {
-    "placeholder": (PLACEHOLDER, "is a placeholder"),
-    "documentation": (PLACEHOLDER, "is an example from public documentation"),
-    "default": (DEFAULT, "is a well-known default"),
-}
 
 
 class Verdicts:
@@ -45,10 +40,12 @@ class Verdicts:
                 shortlist.shrink(self._size)
         self.weakest.add(batch, bits, np.arange(len(bits)))
         weak, compliant = bits < self._min_bits, rated.compliant & has_rules
+        for rows in rated.published.values():
+            weak[rows] = False  # The more telling finding stands for both.
         self.add(GUESSABLE.finding(""), batch, bits, np.flatnonzero(weak & ~compliant))
         self.add(COMPLIANT_BUT_GUESSABLE.finding(""), batch, bits, np.flatnonzero(weak & compliant))
-        for violation, rows in rated.violations.items():
-            self.add(violation, batch, bits, rows)
+        for kind, rows in (rated.published | rated.violations).items():
+            self.add(kind, batch, bits, rows)
 
     def add(
         self,
@@ -72,17 +69,16 @@ class Verdicts:
         for kind, shortlist in self._lists.items():
             for path, count in shortlist.left_out().items():
                 what = f" ({kind.message})" if kind.message else ""
-                message = f"{count:,} more like this{what}, which a higher --limit lists"
-                yield replace(kind, message=message, location=Location(path))
+                message, fix = f"{count:,} more{what}", "List them with a higher --limit."
+                yield replace(
+                    kind, message=message, fix=f"{kind.fix} {fix}", location=Location(path)
+                )
 
     def _finding(self, kind: Finding, hit: Hit) -> Finding:
-        message = hit.detail or kind.message
-        if kind.rule in FLOOR_RULES:
-            rule, message = PUBLISHED.get(
-                getattr(estimate(hit.secret, self._context + hit.context), "kind", ""),
-                (None, describe_strength(hit.bits, self._show)),
-            )
-            kind = rule.finding("") if rule else kind
+        if kind.rule in FLOOR_RULES and not hit.location.name:
+            rating = estimate(hit.secret, self._context + hit.context)
+            kind = find_published(hit.secret, rating) or kind
+        message = hit.detail or kind.message or describe_strength(hit.bits, self._show)
         if self._show:
             message += f': "{hit.secret}"'
         return Finding(kind.rule, kind.severity, message, kind.why, kind.fix, hit.location)

@@ -59,6 +59,36 @@ def test_the_weakest_come_first_and_the_very_weakest_in_file_order(write):
     assert (report.passed, report.result["guessable"]) == (False, 4)
 
 
+@pytest.mark.parametrize(
+    ("value", "rule"),
+    [
+        ("minioadmin", "default-secret"),
+        ("your_api_key_here", "placeholder-secret"),
+        ("your-super-secret-jwt-token-with-at-least-32-characters-long", "placeholder-secret"),
+        ("<ask the platform team for it>", "placeholder-secret"),
+        ("sk_test_" + "x" * 24, "placeholder-secret"),
+        ("wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "placeholder-secret"),
+        ("dragon", "guessable"),
+    ],
+)
+def test_placeholders_and_defaults_fail_however_long(write, value, rule):
+    report = audit_paths(write([f"API_KEY={value}"], ".env"))
+    assert [finding.rule for finding in report.findings] == [rule]
+    assert report.blocks[0].label == "WEAK"
+
+
+def test_the_weak_lines_of_a_list_are_named_as_defaults_too(write):
+    assert places(audit_paths(write(["dragon", "minioadmin"])), "default-secret") == [2]
+
+
+def test_a_huge_title_or_user_name_is_no_obstacle(write):
+    paths = [
+        write([f"{'u' * 200_000}:dragon", *["a:b"] * 9]),
+        write([f"name,password\n{'t' * 200_000},dragon"], "v"),
+    ]
+    assert audit_paths(paths).result["guessable"] == 11
+
+
 def test_strong_secrets_pass(write):
     report = audit_paths(write(strong(50)))
     assert (report.passed, report.findings) == (True, ())
@@ -161,6 +191,17 @@ def test_a_failed_look_up_is_not_a_pass(cli, write, service):
     assert (outcome.code, outcome.json["passed"]) == (2, False)
     assert outcome.json["result"]["breached"] is None
     assert "status 403" in outcome.err
+
+
+def test_check_looks_breaches_up_too(cli, service):
+    [secret] = strong(1)
+    assert cli("check", "--pwned-url", service.url, stdin=secret).code == 0
+    service.breached = {secret: 1}
+    assert cli("check", "--pwned-url", service.url, "-f", "json", stdin=secret).rules == [
+        "breached"
+    ]
+    service.script = [(403, {}, b"")]
+    assert cli("check", "--pwned-url", service.url, stdin=secret).code == 2
 
 
 def test_findings_are_bounded_and_ignoring_one_file_keeps_the_others_failure(write):

@@ -64,7 +64,9 @@ def audit(
     policy: Annotated[
         str | None,
         typer.Option(
-            metavar="POLICY", help="Also apply this preset or policy file.", rich_help_panel=GATE
+            metavar="PRESET|FILE",
+            help="Also apply this preset or policy file.",
+            rich_help_panel=GATE,
         ),
     ] = None,
     min_bits: Annotated[
@@ -115,14 +117,13 @@ def audit(
     from keyaudit.cli.progress import progress
 
     config = load_config()
-    policy = policy or config.policy
+    rules = config.password_policy(policy, min_bits)
     sizes = [file_size(path) for path in paths]
     total = None if None in sizes else sum(filter(None, sizes))
     with ExitStack() as bar:
         report = audit_paths(
             paths,
-            policy=policy,
-            min_bits=config.min_password_bits if min_bits is None else min_bits,
+            policy=rules,
             context=context or (),
             breaches=open_corpus(pwned, pwned_api, pwned_url),
             read_as=read_as,
@@ -136,7 +137,7 @@ def audit(
         )
     files = report.result["files"]
     assert isinstance(files, list)
-    read = [*paths, *(file["path"] for file in files), policy, pwned, key_file]
+    read = [*paths, *(file["path"] for file in files), *rules.spec.files, pwned, key_file]
     emit(report, format, output, fail_on, ignore, inputs=map(str, filter(None, read)))
 
 

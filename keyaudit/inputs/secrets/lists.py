@@ -8,7 +8,7 @@ from itertools import compress
 from typing import IO
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets.limits import MAX_LINE_CHARACTERS
+from keyaudit.inputs.secrets.limits import MAX_CONTEXT_CHARACTERS, MAX_LINE_CHARACTERS
 from keyaudit.inputs.secrets.records import NO_PASSWORD, Batch, Format, Source
 
 CHUNK_CHARACTERS = 1 << 17
@@ -97,7 +97,7 @@ def _split(batch: Batch, format: Format) -> Batch:
     source.unsplit += sum(":" not in line for line in lines)
     if format is Format.USER_PASSWORD:
         fields = [line.split(":", 1) for line in lines]
-        contexts = [(pair[0],) if pair[1:] and pair[0] else () for pair in fields]
+        contexts = [(pair[0][:MAX_CONTEXT_CHARACTERS],) if pair[1:] else () for pair in fields]
         return Batch(source, [pair[-1] for pair in fields], batch.lines, contexts=contexts)
     split = str.split if format is Format.JOHN else str.rsplit
     return Batch(source, [_unhex(split(line, ":", 1)[-1]) for line in lines], batch.lines)

@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from keyaudit.findings import KeyauditError, Location
-from keyaudit.inputs.secrets.limits import MAX_PROBLEMS
+from keyaudit.inputs.secrets.limits import MAX_CONTEXT_CHARACTERS, MAX_PROBLEMS
 
 BATCH_SIZE = 16_384
 NO_PASSWORD = "no password"
@@ -128,7 +128,8 @@ def login(password: str, title: str, user: str, url: str, line: int = 0, number:
         title = host_of(title)  # The rest of a URL may hold a token.
     names = (name for name in (title, site, user) if name and not _gives_away(name, password))
     name = next(names, f"entry {number}" if number else "")
-    return Entry(password, line, name, tuple(dict.fromkeys(filter(None, (user, title, site)))))
+    words = (word[:MAX_CONTEXT_CHARACTERS] for word in (user, title, site) if word)
+    return Entry(password, line, name[:MAX_CONTEXT_CHARACTERS], tuple(dict.fromkeys(words)))
 
 
 def host_of(url: str) -> str:

@@ -42,8 +42,8 @@ PATH = re.compile(
     r"(\.{0,2}|~)/[a-z0-9._-]+(/[\w.-]+)+|\.{1,2}/[\w.-]+|[\w./-]+\.(pem|key|json|p12)"
 )
 URL = re.compile(r"(jdbc:)?[a-z][a-z0-9+.-]{0,30}://", re.IGNORECASE)
-USER_INFO = re.compile(r"(?<=://)([^:/@\s]{0,256}):(?![0-9]{1,5}[/?])(\S{1,1024})@([\w.-]*)")
-GO_DSN = re.compile(r"^([\w.-]+):(\S+)@(?:tcp|unix)\(([\w.-]*)")
+USER_INFO = re.compile(r"(?<=://)([^:/@\s]{0,256}):(?![0-9]{1,5}[/?])(\S{1,1024})@([\w.-]{0,256})")
+GO_DSN = re.compile(r"^([\w.-]{1,256}):(\S+)@(?:tcp|unix)\(([\w.-]{0,256})")
 PARAMETER = re.compile(
     r"(?:^|(?<=[?&; ]))(?:-D[\w.]{0,80}|--)?"
     r"(?:password|passwd|pwd|secret|client_secret|(?:access_|auth_?)?token|api_?key|accountkey)"
