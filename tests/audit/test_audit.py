@@ -83,7 +83,7 @@ def test_the_weak_lines_of_a_list_are_named_as_defaults_too(write):
 
 def test_a_huge_title_or_user_name_is_no_obstacle(write):
     paths = [
-        write([f"{'u' * 200_000}:dragon", *["a:b"] * 9]),
+        write([*["a:b"] * 9, f"{'u' * 200_000}:dragon"]),
         write([f"name,password\n{'t' * 200_000},dragon"], "v"),
     ]
     assert audit_paths(paths).result["guessable"] == 11
