@@ -25,7 +25,15 @@ from noise_sources import SAMPLES, SOURCES, generate
 from keyaudit import assess_source
 
 HAS_PEER = find_spec("sp800_90b") is not None
-RACED = ("uniform_1bit", "biased_1bit", "markov_1bit", "biased_4bit", "uniform_8bit", "jitter_8bit")
+RACED = (
+    "uniform_1bit",
+    "biased_1bit",
+    "markov_1bit",
+    "biased_4bit",
+    "uniform_8bit",
+    "jitter_8bit",
+    "narrow_8bit",
+)
 
 
 def timed(job, repeat=1):

@@ -1,7 +1,7 @@
 """Simulated raw noise sources, for the tests and the benchmark of `keyaudit source`.
 
 All randomness comes from SHAKE-256 and all arithmetic is on integers, so the bytes are the same
-everywhere. noise_expected.json holds what NIST's `ea_non_iid` gives for them.
+everywhere. noise_expected.json holds what NIST's `ea_non_iid` gives for ten of them.
 """
 
 import hashlib
@@ -85,6 +85,11 @@ SOURCES: dict[str, Source] = {
     ),
     "jitter_8bit": Source(
         8, "timer deltas in steps of 3 ticks, with drifting load and interrupts", _jitter
+    ),
+    "narrow_8bit": Source(
+        8,
+        "a converter that wanders over five levels, whose bits repeat in long stretches",
+        lambda s, n: 200 + s.below(3, n) + s.below(3, n),
     ),
     "two_level_8bit": Source(
         8,

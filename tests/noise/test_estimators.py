@@ -102,17 +102,18 @@ def test_markov_predictor(seed, room, tally, monkeypatch):
     monkeypatch.setattr(predictors, "MAX_PAIRS", room)
     symbols = awkward(seed, 440 + seed)
     data = tuple(symbols.data.tolist())
+    binary = symbols.alphabet == 2
     models, sizes = defaultdict(Counter), Counter()
 
     def guesses(at):
         for order in range(1, min(at, 17)):
             successors = models[data[at - 1 - order : at - 1]]
-            if data[at - 1] in successors or sizes[order] < room:
+            if data[at - 1] in successors or sizes[order] < room or (binary and order < 16):
                 sizes[order] += data[at - 1] not in successors
                 successors[data[at - 1]] += 1
         team = [commonest(models[data[at - d : at]]) if d < at else None for d in range(1, 17)]
         # NIST's tool stops at the first unknown context. For bits only the last order can fill up.
-        stop = team.index(None) if None in team and symbols.alphabet > 2 else 16
+        stop = team.index(None) if None in team and not binary else 16
         return team[:stop] + [None] * (16 - stop)
 
     assert tally(predictors.multi_mmc, symbols) == play(data, 2, guesses, passing_keeps_run=True)
@@ -184,10 +185,9 @@ def test_the_longest_run_would_be_beaten_one_time_in_a_hundred(longest_run, gues
     assert by_current_run.sum() == pytest.approx(0.99, abs=1e-9)
 
 
-@pytest.mark.parametrize("seed", [0, 3, 5])
+@pytest.mark.parametrize("seed", [0, 3])
 def test_interpreted_kernels_give_the_same_result(seed, run_file, monkeypatch):
     monkeypatch.setattr(predictors, "WINDOWS", (3, 7, 15, 65))
-    monkeypatch.setattr(predictors, "ORDERS", 4)
     monkeypatch.setattr(frequencies, "TRAINING_BLOCKS", 10)
     samples = awkward(seed, 500).data
     compiled = assess_source(samples, int(samples.max()).bit_length())

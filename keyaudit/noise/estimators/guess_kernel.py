@@ -8,6 +8,7 @@ import numpy as np
 
 Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[misc, valid-type]
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[misc, valid-type]
+Flags: TypeAlias = cython.typedef(cython.uint[::1])  # type: ignore[misc, valid-type]
 Longs: TypeAlias = cython.typedef(cython.longlong[::1])  # type: ignore[misc, valid-type]
 Record: TypeAlias = cython.typedef(cython.ulonglong[:, ::1])  # type: ignore[misc, valid-type]
 
@@ -164,44 +165,65 @@ def window_modes(symbols: Bytes, alphabet: cython.int, window: cython.int, right
                             mode, rank = symbol, ranks[symbol]
 
 
-def bit_successors(bits: Bytes, max_pairs: cython.int, hits: Record, guessed: Record) -> None:
-    """Guess the commoner successor of the last 1, 2, ... bits, or 1 on a tie."""
-    orders: cython.int = hits.shape[1]
+def bit_successors(bits: Bytes, room: cython.int, hits: Record, guessed: Record) -> None:
+    """Guess the commoner successor of the last 1 to 16 bits, or 1 on a tie.
+
+    Only contexts of 16 bits have more pairs than there is room for.
+    """
+    orders: cython.int = 16  # A constant, so that the compiler unrolls the loops over it.
+    last: cython.int = orders - 1
     # A context is named by its bits, below a leading 1 that gives its length.
     # By context: 0 if unseen, or else one more than twice the lead of ones over zeros.
     leans: Ints = np.zeros(2 << orders, np.int32).data
-    admitted: Bytes = np.zeros(4 << orders, np.uint8).data  # By context and successor.
-    rooms: Ints = np.full(orders, max_pairs, np.int32).data
-    current: Ints = np.zeros(orders, np.int32).data
+    admitted: Bytes = np.zeros(2 << orders, np.uint8).data  # By longest context and successor.
+    met: Ints = np.zeros(32 * orders, np.int32).data  # The leans that the last 32 bits met.
+    ones: Flags = np.zeros(orders, np.uint32).data
+    known: Flags = np.zeros(orders, np.uint32).data
     history: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t
+    half_row: cython.Py_ssize_t
+    first: cython.Py_ssize_t
+    count: cython.Py_ssize_t
+    step: cython.Py_ssize_t
     order: cython.Py_ssize_t
-    marker: cython.Py_ssize_t
     context: cython.Py_ssize_t
     bit: cython.int
     lean: cython.int
     learn: cython.int
-    flag: cython.ulonglong
-    known: cython.ulonglong
+    actual: cython.uint
+    word: cython.ulonglong
     with cython.nogil:
-        for at in range(len(bits)):
-            bit, marker = bits[at], 1
-            for order in range(min(at, orders)):
-                marker *= 2
-                context = marker | history & (marker - 1)
-                learn = admitted[2 * context + bit]
-                if rooms[order] and not learn:
-                    admitted[2 * context + bit] = learn = 1
-                    rooms[order] -= 1
-                current[order] = lean = leans[context]
+        for half_row in range((len(bits) + 31) // 32):
+            first = 32 * half_row
+            count = min(32, len(bits) - first)
+            for step in range(count):
+                bit = bits[first + step]
+                for order in range(last):
+                    context = (2 << order) + (history & ((2 << order) - 1))
+                    met[step * orders + order] = lean = leans[context]
+                    leans[context] = (lean | 1) + 4 * bit - 2
+                if first + step < orders:  # Longer contexts reach back before the start.
+                    for order in range(first + step, last):
+                        leans[(2 << order) + history] = 0
+                elif room and not admitted[2 * history + bit]:
+                    admitted[2 * history + bit] = 1
+                    room -= 1
+                learn, context = admitted[2 * history + bit], (1 << orders) + history
+                met[step * orders + last] = lean = leans[context]
                 leans[context] = (lean | learn) + learn * (4 * bit - 2)
-            flag = 1
-            flag <<= at & 63
+                history = (2 * history + bit) & ((1 << orders) - 1)
+            actual = 0
             for order in range(orders):
-                known = flag * (current[order] & 1)
-                guessed[at >> 6, order] |= known
-                hits[at >> 6, order] |= known * ((current[order] > 0) == bit)
-            history = (2 * history + bit) & 0xFFFFFF
+                ones[order] = known[order] = 0
+            for step in range(count - 1, -1, -1):
+                actual = 2 * actual + bits[first + step]
+                for order in range(orders):
+                    ones[order] = 2 * ones[order] + (met[step * orders + order] > 0)
+                    known[order] = 2 * known[order] + (met[step * orders + order] & 1)
+            for order in range(orders):
+                word = known[order]
+                guessed[half_row >> 1, order] |= word << (first & 63)
+                word = known[order] & ~(ones[order] ^ actual)
+                hits[half_row >> 1, order] |= word << (first & 63)
 
 
 @cython.cfunc

@@ -89,6 +89,7 @@ def guess(symbols: Bytes, alphabet: cython.int, room: cython.int, right: Bytes) 
     length: cython.int
     tie: cython.int
     rank: cython.int
+    count: cython.int
     best: cython.int
     with cython.nogil:
         for at in range(1, len(symbols)):
@@ -110,12 +111,13 @@ def guess(symbols: Bytes, alphabet: cython.int, room: cython.int, right: Bytes) 
                 continue
 
             row = last * alphabet
-            best = -1
-            for tie in range(row, row + tie_size[last]):
-                pair = row + tied[tie]
-                rank = _agreeing(symbols, at, first_place[pair], lengths[pair]) << 8 | tied[tie]
-                best = max(best, rank)
-            right[at] = (best >= 0) & (best & 255 == symbols[at])
+            best = tied[row]
+            if tie_size[last] > 1:
+                for tie in range(row, row + tie_size[last]):
+                    pair = row + tied[tie]
+                    rank = _agreeing(symbols, at, first_place[pair], lengths[pair]) << 8 | tied[tie]
+                    best = max(best, rank)
+            right[at] = (tie_size[last] > 0) & (best & 255 == symbols[at])
 
             pair = row + symbols[at]
             if not counts[pair]:
@@ -125,9 +127,9 @@ def guess(symbols: Bytes, alphabet: cython.int, room: cython.int, right: Bytes) 
                         lengths[pair] |= 1 << length
             elif lengths[pair] > 1:
                 lengths[pair] = _agreeing(symbols, at, first_place[pair], lengths[pair])
-            counts[pair] += 1
-            if counts[pair] > top_count[last]:
-                top_count[last], tie_size[last] = counts[pair], 0
-            if counts[pair] == top_count[last]:
-                tied[row + tie_size[last]] = symbols[at]
-                tie_size[last] += 1
+            # Without branches, which noise would defeat.
+            counts[pair] = count = counts[pair] + 1
+            tie = tie_size[last] * (count <= top_count[last])
+            top_count[last] = max(top_count[last], count)
+            tied[row + tie] = symbols[at]
+            tie_size[last] = tie + (count == top_count[last])

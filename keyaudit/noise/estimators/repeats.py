@@ -133,7 +133,9 @@ def _prefixes_among(symbols: Symbols, starts: NDArray[np.intp], span: int) -> Le
 
 
 def _sort_suffixes(text: NDArray[np.uint8]) -> tuple[NDArray[np.int32], Lengths]:
-    from pydivsufsort import divsufsort, kasai
+    from pydivsufsort import divsufsort
 
     order = divsufsort(text)
-    return order, kasai(text, order)
+    shared = np.empty(len(text), np.int32)
+    scan_kernel.compare_suffixes(text.data, np.asarray(order, "i").data, shared.data)
+    return order, shared

@@ -72,6 +72,29 @@ def compare_windows(windows: Words, width: cython.int, shared: Ints) -> None:
             shared[at] = symbols_above[half + quarter + bit_lengths[difference >> quarter]]
 
 
+def compare_suffixes(text: Bytes, order: Ints, shared: Ints) -> None:
+    """How many symbols each sorted suffix shares with the next.
+
+    Going in the order of the text, each match is at most one shorter than the one before.
+    """
+    size: cython.int = len(text)
+    by_place: Ints = np.full(size, size, np.int32).data  # First the next suffix, then the match.
+    length: cython.int = 0
+    other: cython.int
+    at: cython.int
+    with cython.nogil:
+        for at in range(size - 1):
+            by_place[order[at]] = order[at + 1]
+        for at in range(size):
+            other = by_place[at]
+            while max(at, other) + length < size and text[at + length] == text[other + length]:
+                length += 1
+            by_place[at] = length
+            length -= length > 0
+        for at in range(size):
+            shared[at] = by_place[order[at]]
+
+
 def tally_repeats(shared: Ints, commonest: Ints, pairs: Longs) -> None:
     """By length: the largest group of suffixes, and the pairs, that share just so many symbols.
 
