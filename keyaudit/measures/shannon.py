@@ -3,7 +3,7 @@
 import math
 import os
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,35 +12,49 @@ from keyaudit.measures.counting_kernel import counted_logs, weighted_logs
 from keyaudit.measures.logspace import LN2
 from keyaudit.measures.weights import as_probabilities
 
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
 LONG = 2048  # A shorter array is quick enough with exact logarithms.
 BLOCK = 1 << 16  # Sums restart this often, which keeps rounding small.
-THREADED = 1 << 19
+WEIGHTS_A_THREAD = 1 << 18
+SPARE_CORES = min(os.cpu_count() or 1, 8) - 1
 SMALLEST = 5e-324
 
 
 def shannon_bits(weights: NDArray[Any]) -> float:
     if len(weights) >= LONG:
-        total, logs = _threaded_sums(weights) if len(weights) >= THREADED else _sums(weights)
+        total, logs = _sums(weights)
         if 1e-200 < total < 1e200 and math.isfinite(logs):
             return max(0.0, math.log2(total) - logs / total)
     probabilities = as_probabilities(weights)
     return 0.0 - float((probabilities * np.log2(probabilities + SMALLEST)).sum())
 
 
-def _threaded_sums(weights: NDArray[Any]) -> tuple[float, float]:
+def _sums(weights: NDArray[Any]) -> tuple[float, float]:
+    """Threads take blocks from one queue, so a busy core delays nothing."""
+    queue = enumerate(range(0, len(weights), BLOCK))
+    sums = [(0.0, 0.0)] * math.ceil(len(weights) / BLOCK)
+
+    def work() -> None:
+        for index, start in queue:
+            sums[index] = _block_sums(weights[start : start + BLOCK])
+
+    spare = min(SPARE_CORES, len(weights) // WEIGHTS_A_THREAD)
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(spare)]
+    work()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return sum(total for total, _ in sums), sum(logs for _, logs in sums)
+
+
+@cache
+def _pool(process: int) -> "ThreadPoolExecutor":
+    """Starting a thread costs as much as half a million weights. A forked process needs its own."""
     from concurrent.futures import ThreadPoolExecutor
 
-    threads = min(os.cpu_count() or 1, 2 * len(weights) // THREADED)
-    first, *others = np.array_split(weights, threads)
-    with ThreadPoolExecutor(threads) as pool:
-        pending = pool.map(_sums, others)
-        totals, logs = zip(_sums(first), *pending, strict=True)
-    return sum(totals), sum(logs)
-
-
-def _sums(weights: NDArray[Any]) -> tuple[float, float]:
-    sums = [_block_sums(weights[start : start + BLOCK]) for start in range(0, len(weights), BLOCK)]
-    return sum(total for total, _ in sums), sum(logs for _, logs in sums)
+    return ThreadPoolExecutor(SPARE_CORES)
 
 
 def _block_sums(weights: NDArray[Any]) -> tuple[float, float]:
