@@ -261,7 +261,7 @@ def test_past_the_budget_frequencies_are_close_and_the_commonest_exact(monkeypat
 def test_other_files_are_audited_beside_a_bad_one(cli, write, tmp_path):
     (tmp_path / "binary").write_bytes(bytes(range(256)))
     lines = ["dragon", "x" * 20_000]
-    outcome = cli("audit", "binary", write(lines), "missing", "-f", "json")
+    outcome = cli("audit", "binary", write(lines), "missing.csv", "-f", "json")
     assert (outcome.code, outcome.json["result"]["secrets"]) == (2, 1)
     for cause in ("binary is a binary file", "list.txt:2 has a secret of over", "read missing"):
         assert cause in outcome.err
@@ -345,6 +345,11 @@ def test_no_trace_of_a_secret_in_any_format_or_error(cli, tmp_path, service, for
     digests = [hashlib.new(name, MARKER.encode()).hexdigest()[:8] for name in ("sha1", "sha256")]
     assert not [t for t in (*pieces, *encoded, *digests, "987654") if t.lower() in printed]
     assert MARKER in cli("audit", "list.txt", *options, "--show").out
+
+
+def test_a_password_given_as_a_path_is_not_repeated(cli):
+    outcome = cli("audit", MARKER)
+    assert (outcome.code, outcome.err) == (2, "keyaudit: path 1 is no file or folder.\n")
 
 
 def test_no_trace_in_reprs_or_tracebacks(tmp_path):

@@ -439,7 +439,7 @@ def test_a_folder_accounts_for_every_file(tmp_path):
     files = {
         "a/.env": "DB_PASSWORD=one\n",
         "a/compose.yml": "services:\n  web:\n    env_file: .env\n",
-        "leak": "two\n",
+        "leak": "two random words or more\n",
         "skipped/list.txt": "no\n",
         "node_modules/x/.env": "DB_PASSWORD=no\n",
         "main.py": "PASSWORD = 'no'\n",
@@ -449,6 +449,9 @@ def test_a_folder_accounts_for_every_file(tmp_path):
         "notes.txt": "Call the bank on Monday, and ask about it.\n",
         "sales.csv": "item,price\nfig,3\n",
         "empty": "",
+        "run": "#!/bin/sh\nmake\n",
+        "kernel.pxd": "cimport\n",
+        "PKG-INFO": "Name: x\nVersion: 1\n",
         "chart/deployment.yaml": "apiVersion: v1\n{{- if .Values.on }}\nkind: Service\n",
         "settings.json": '{"a": 1, // A comment.\n}',
     }
@@ -456,9 +459,9 @@ def test_a_folder_accounts_for_every_file(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     found = Read(tmp_path, exclude=["skipped/"])
-    assert (sorted(found.secrets), found.problems) == (["one", "two"], "")
+    assert (sorted(found.secrets), found.problems) == (["one", "two random words or more"], "")
     reader = found.reader
-    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 10, 1)
+    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 13, 1)
 
 
 # Bad input

@@ -14,6 +14,7 @@ from keyaudit.inputs.secrets.records import Format, UnrecognisedError, encrypted
 from keyaudit.inputs.tables import CODE_FENCE
 
 SAMPLE_LINES = 1000
+TABLE_SUFFIXES = (".csv", ".tsv")
 KDBX = b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5"
 REFUSALS = {
     b"\x03\xd9\xa2\x9a\x65": "a KeePass 1 database. Export it as CSV",
@@ -98,10 +99,11 @@ def detect(text: str, name: PurePath, path: str) -> Format:
         return layout
     if suffix == ".json" and text.lstrip().startswith(("{", "[")):
         return Format.JSON
-    if suffix in (".csv", ".tsv") and lines[0].strip('" ').casefold() in tables.PASSWORD:
+    headed = suffix in TABLE_SUFFIXES and lines[0].strip('" ').casefold() in tables.PASSWORD
+    if headed or tables.is_old_dashlane(text):
         return Format.TABLE
-    if _is_table(lines, suffix) or tables.is_old_dashlane(text):
-        return Format.TABLE
+    if _is_table(lines, suffix):
+        raise tables.no_password_column(path)
     return Format.PLAIN
 
 
@@ -146,7 +148,7 @@ def _is_table(lines: Sequence[str], suffix: str) -> bool:
     for separator in ",;\t|":
         widths = Counter(line.count(separator) for line in lines)
         width, rows = widths.most_common(1)[0]
-        if suffix in (".csv", ".tsv"):
+        if suffix in TABLE_SUFFIXES:
             if 2 * widths[0] < len(lines) or (lines[0].count(separator) > 1 and len(lines) < 4):
                 return True
         elif width and rows > 2 and rows >= 0.8 * len(lines):

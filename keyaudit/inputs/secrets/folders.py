@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
+TOOL_FOLDER = "a tool's folder"
 TOOL_FOLDERS = frozenset(
     ".git .hg .svn .mypy_cache .pytest_cache .ruff_cache .terraform .tox .venv __MACOSX "
     "__pycache__ node_modules site-packages".split()
@@ -28,24 +29,36 @@ OTHER_NAMES = re.compile(
     r"|\.(\w*ignore|gitattributes|gitmodules|editorconfig|mailmap|nvmrc|[\w-]+-versions?)",
     re.IGNORECASE,
 )
+LIST_SUFFIXES = frozenset(
+    ["", *".bak .csv .dat .dic .dict .list .lst .old .out .pot .potfile .pwd .text .txt".split()]
+)
+# Sentences, headers, comments, code and requirements. A passphrase has spaces, but none of these.
+WRITING = re.compile(r"[,.:;] |^# |^\s{2,}\D*$| .* .* .*[,.:;]$| = |[=<>]=[0-9]")
 # The one member that holds a manager's entries. The others are attachments, cards and notes.
 VAULT_MEMBERS = ("export.data", "data.json", "data.pgp", "credentials.csv")
 
 
+def is_tool_folder(name: str) -> bool:
+    return name in TOOL_FOLDERS or name.endswith((".dist-info", ".egg-info"))
+
+
 def why_foreign(path: PurePath) -> str | None:
     """Why a file that the user did not name is left alone, if its name says so."""
-    if TOOL_FOLDERS.intersection(path.parts):
-        return "a tool's folder"
+    if any(map(is_tool_folder, path.parts[:-1])):
+        return TOOL_FOLDER
     suffix = path.suffix.lower().removeprefix(".")
     if suffix != "env" and (suffix in OTHER_SUFFIXES or OTHER_NAMES.fullmatch(path.name)):
         return "code, a document or media"
     return None
 
 
-def is_prose(lines: Sequence[str]) -> bool:
-    """Whether a file that would be a plain list is more likely notes. Passphrases are not."""
-    sentences = [line for line in lines if line.count(" ") > 2 and re.search(r"[,.:;]( |$)", line)]
-    return 3 * len(sentences) > len(lines)
+def may_be_list(name: PurePath, lines: Sequence[str]) -> bool:
+    """Any text reads as a list, so one that the user did not name must also look like one."""
+    if name.suffix.lower() not in LIST_SUFFIXES and not name.suffix[1:].isdecimal():
+        return False
+    if lines and lines[0].startswith("#!/"):
+        return False
+    return 3 * sum(bool(WRITING.search(line[:1000])) for line in lines) <= len(lines)
 
 
 def vault_member(names: Sequence[str]) -> str | None:

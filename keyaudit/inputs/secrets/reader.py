@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -23,6 +24,7 @@ from keyaudit.inputs.secrets.records import (
 from keyaudit.inputs.text import STDIN, decode, open_binary, source_name
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+LIKE_A_PATH = re.compile(r"^[.~/]|^\w:\\|^[\w .-]+/[\w ./-]*$|\.[a-z1][a-z0-9]{1,3}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,8 @@ class Reader:
 
     def read(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Batch]:
         self._referred: list[Path] = []
-        files = [found for path in paths for found in self._walk(os.fspath(path))]
+        tops = enumerate(map(os.fspath, paths), 1)
+        files = [found for number, top in tops for found in self._walk(top, number)]
         named = {Path(path).resolve() for path, is_named in files if is_named}
         for path, is_named in files:
             if is_named or Path(path).resolve() not in named:
@@ -61,8 +64,13 @@ class Reader:
             if env_file.resolve() not in self.opened and not self._excludes(env_file):
                 yield from self._read_path(str(env_file), True, Format.DOTENV)
 
-    def _walk(self, top: str) -> Iterator[tuple[str, bool]]:
-        if top == STDIN or not os.path.isdir(top):  # noqa: PTH112  Path("") would be ".".
+    def _walk(self, top: str, number: int) -> Iterator[tuple[str, bool]]:
+        if top != STDIN and not os.path.lexists(top) and not LIKE_A_PATH.search(top):
+            # It may be a password, meant for `keyaudit check`.
+            place = f"path {number}"
+            self.sources.append(Source(place, problems=[f"{place} is no file or folder."]))
+            return
+        if top == STDIN or not Path(top).is_dir():
             if top == STDIN or not self._excludes(PurePath(top)):
                 yield top, True
             return
@@ -81,7 +89,7 @@ class Reader:
         if self._excludes(path, path.relative_to(top)):
             return False
         if path.is_dir():
-            reason = "a tool's folder" if path.name in folders.TOOL_FOLDERS else None
+            reason = folders.TOOL_FOLDER if folders.is_tool_folder(path.name) else None
             reason = "a link to a folder" if path.is_symlink() else reason
         else:
             reason = folders.why_foreign(PurePath(path.name)) if path.is_file() else "not a file"
@@ -188,15 +196,12 @@ class Reader:
         name = PurePath(file.path)
         if name.suffix.lower() in COMPRESSED_SUFFIXES:
             name = name.with_suffix("")
-        if self.column and file.named:
+        if self.column and (file.named or name.suffix.lower() in detect.TABLE_SUFFIXES):
             return Format.TABLE
         format = detect.detect(text, name, file.path)
-        if (
-            format is Format.PLAIN
-            and not file.named
-            and folders.is_prose(detect.sample_lines(text))
-        ):
-            raise UnrecognisedError(file.path, "prose")
+        doubtful = format in (Format.PLAIN, Format.USER_PASSWORD) and not file.named
+        if doubtful and not folders.may_be_list(name, detect.sample_lines(text)):
+            raise UnrecognisedError(file.path, "text that does not look like a list")
         return format
 
     def _entries(self, stream: IO[bytes], source: Source, file: _File) -> Iterator[Entry]:

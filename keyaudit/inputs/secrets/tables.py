@@ -67,8 +67,11 @@ MANAGERS = {
     "NordPass CSV": "cardholdername,cardnumber",
     "Chrome CSV": "name,url,username",
 }
-NO_COLUMN = "a table without a password column"
-NO_COLUMN_ADVICE = "Give its name or number with --column, or use --as plain for whole lines."
+
+
+def no_password_column(path: str) -> UnrecognisedError:
+    advice = "Give its name or number with --column, or use --as plain for whole lines."
+    return UnrecognisedError(path, "a table without a password column", advice)
 
 
 def has_password_column(head: str, path: str) -> bool:
@@ -106,7 +109,7 @@ def read_table(content: bytes | str, source: Source, column: str | None) -> Iter
     table = _parse(content, source.path, names)
     position = table.find(column) if column else None
     if position is None and (position := _password_column(table)) is None:
-        raise UnrecognisedError(source.path, NO_COLUMN, NO_COLUMN_ADVICE)
+        raise no_password_column(source.path)
     chosen = table.header[position].casefold()
     namesakes = [index for index, name in enumerate(table.header) if name.casefold() == chosen]
     source.read_as = _manager(table)
