@@ -14,7 +14,7 @@ from keyaudit.measures import Distribution, GuessCurve
 
 BAND_EDGES = (0, LUMPED_BITS, 30, 40, 50, 60, 80, 100, TOP_BITS + 1)
 COMMONEST = 6
-LARGE_POPULATION = 1000  # Different secrets that it takes to hide any one in the curve's start.
+LARGE_LUMP = 1000  # Secrets under 20 bits that it takes to hide any one in the curve's start.
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +66,8 @@ class Figures:
     @property
     def first_bits(self) -> int:
         """Where the attack curve starts."""
-        return 1 if self.show or self.distinct >= LARGE_POPULATION else LUMPED_BITS
+        lumped = min(self.distinct, self.population.by_bits[:LUMPED_BITS].sum())
+        return 1 if self.show or lumped >= LARGE_LUMP else LUMPED_BITS
 
     @property
     def fallen(self) -> list[tuple[int, float]]:

@@ -45,16 +45,16 @@ def _verdict(figures: Figures, incomplete: bool) -> blocks.Verdict:
     population, total = figures.population, figures.secrets
     floor = f"{describe_count(population.min_bits)} guesses"
     if population.guessable:
-        text = f"{_share(population.guessable, total)} secrets fall within the floor of {floor}."
+        text = f"Guessable within {floor}: {_share(population.guessable, total)}."
         return blocks.Verdict("WEAK", text, "bad")
     if population.published:
-        text = f"{_share(population.published, total)} secrets are placeholders or defaults."
+        text = f"Placeholders or defaults: {_share(population.published, total)}."
         return blocks.Verdict("WEAK", text, "bad")
     if figures.breached:
-        text = f"{_share(figures.breached, total)} secrets appear in known breaches."
+        text = f"Found in known breaches: {_share(figures.breached, total)}."
         return blocks.Verdict("BREACHED", text, "bad")
     if population.compliant < total:
-        text = f"{_share(total - population.compliant, total)} secrets break the policy."
+        text = f"Refused by the policy: {_share(total - population.compliant, total)}."
         return blocks.Verdict("NOT COMPLIANT", text, "bad")
     if incomplete:
         text = "No guessable secret was found, but not everything could be checked."
@@ -154,7 +154,7 @@ def _bar(label: str, count: int, figures: Figures, tone: blocks.Tone = "plain") 
 
 
 def _share(count: int, total: int) -> str:
-    return f"{count:,} of {total:,}"
+    return f"{count:,} of {total:,} secrets" if total > 1 else "the one secret"
 
 
 def _count(count: int, total: int) -> str:

@@ -120,7 +120,11 @@ def test_no_length_or_shape_of_a_few_secrets_is_told(write):
     result = audit_paths(write(["dragon"] * 9 + ["Monkey1!", *strong(5)])).result
     assert result["lengths"] == [{"length": 20, "secrets": 5}]
     assert result["shapes"] == [{"shape": "mixed throughout", "secrets": 5}]
-    assert result["attack_curve"][0]["bits"] == 20
+
+
+def test_the_curve_gives_away_no_lone_weak_secret(write):
+    assert audit_paths(write([*strong(1200), "dragon"])).result["attack_curve"][0]["bits"] == 20
+    assert audit_paths(write(range(1200))).result["attack_curve"][0]["bits"] == 1
 
 
 def test_reuse_and_near_reuse_are_found_across_files(write):

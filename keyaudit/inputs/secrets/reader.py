@@ -54,8 +54,7 @@ class Reader:
 
     def read(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Batch]:
         self._referred: list[Path] = []
-        tops = enumerate(map(os.fspath, paths), 1)
-        files = [found for number, top in tops for found in self._walk(top, number)]
+        files = [f for n, top in enumerate(paths, 1) for f in self._walk(os.fspath(top), n)]
         named = {Path(path).resolve() for path, is_named in files if is_named}
         for path, is_named in files:
             if is_named or Path(path).resolve() not in named:
