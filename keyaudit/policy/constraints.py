@@ -79,8 +79,10 @@ class Quota(Shape):
     def demand(self) -> str:
         if self.counts_length:
             length = f"have at least {plural(self.need, 'characters')}"
-            credits = ", ".join(f"{cap} for {kind.name}" for kind, cap in self.caps)
-            return f"{length}, less a credit of up to {credits}" if credits else length
+            if len(self.caps) == len(FOUR_CLASSES) and all(cap == 1 for _, cap in self.caps):
+                return f"{length}, less 1 for each class used"
+            credits = " and ".join(plural(cap, kind.name) for kind, cap in self.caps)
+            return f"{length}, with up to {credits} counted twice" if credits else length
         if len(self.caps) == 1:
             return f"have at least {plural(self.need, self.caps[0][0].name)}"
         return f"have at least {self.need} of: {', '.join(kind.name for kind, _ in self.caps)}"

@@ -22,7 +22,7 @@ LABELS = {
     "enforcing": ("rules enforced", "switch"),
     "enforce_for_root": ("rules cover root", "switch"),
     "nullok": ("blank passwords may sign in", "switch"),
-    "retry": ("prompts a change", "prompts"),
+    "retry": ("tries at a new password", "prompts"),
     "relaxed_limits": ("minimums over 14 enabled", "switch"),
 }
 _SPANS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))

@@ -28,6 +28,7 @@ class _Group:
 
 class KeySpace:
     def __init__(self, constraints: Sequence[Constraint]) -> None:
+        self._constraints = constraints
         alphabets = [c.allowed for c in constraints if isinstance(c, Alphabet)]
         self.alphabet = frozenset(c for c in PRINTABLE if all(c in a for a in alphabets))
         runs = (c.length for c in constraints if isinstance(c, MaxRun) and c.kind is Run.CLASS)
@@ -49,6 +50,12 @@ class KeySpace:
     def is_empty(self) -> bool:
         too_long = self.max_length is not None and self.min_length > self.max_length
         return too_long or not self._passing
+
+    def can_use_only(self, allowed: CharClass) -> bool:
+        return not KeySpace((*self._constraints, Alphabet(allowed))).is_empty
+
+    def bits(self, length: int) -> float:
+        return math.log2(self.count(length) or 1)
 
     def count(self, length: int) -> int:
         if self.max_length is not None and length > self.max_length:

@@ -1,6 +1,7 @@
 """The one Policy that every format, preset and set of options becomes."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from keyaudit.policy.presets import PRESETS, find_preset, preset_options
 from keyaudit.policy.spec import Spec
 
 PathLike = str | os.PathLike[str]
+_PATH_LIKE = re.compile(r".*\.(?:toml|conf|json|tf|inf|cfg|txt|py|defs)|.*[/\\]pam\.d[/\\].*")
 
 
 class Policy:
@@ -65,16 +67,17 @@ class Policy:
     @classmethod
     def resolve(cls, name_or_path: PathLike) -> Self:
         """A preset's name, a path, or `PATH#NAME` for one policy of several."""
-        text = os.fspath(name_or_path)
-        if find_preset(text) and isinstance(name_or_path, str):
-            return cls.preset(text)
-        if text == "-" or (text and os.path.lexists(text)):
-            return cls.load(text)
-        path, _, name = text.rpartition("#")
-        if path and os.path.lexists(path):
-            return cls.load(path, name)
-        # The text is not repeated: it may be a password typed in the wrong place.
-        raise KeyauditError(f"the policy is neither a file nor a preset ({', '.join(PRESETS)}).")
+        found = _find(name_or_path)
+        return cls.preset(found) if isinstance(found, str) else cls.load(*found)
+
+    @classmethod
+    def resolve_all(cls, name_or_path: PathLike, name: str | None = None) -> list[Self]:
+        """As `resolve`, but a file gives all its policies unless one is named."""
+        found = _find(name_or_path)
+        if isinstance(found, str):
+            return [cls.preset(found)]
+        path, name = found[0], found[1] or name
+        return cls.load_all(path) if name is None else [cls.load(path, name)]
 
     @property
     def spec(self) -> Spec:
@@ -158,6 +161,21 @@ class Policy:
 
     def _in_units(self, context: Iterable[str]) -> Sequence[str]:
         return [self._spec.units.split(word) for word in _as_words(context)]
+
+
+def _find(name_or_path: PathLike) -> str | tuple[str, str | None]:
+    """A preset's name, or else a path and perhaps the name of a policy in it."""
+    text = os.fspath(name_or_path)
+    if find_preset(text) and isinstance(name_or_path, str):
+        return text
+    if text == "-" or os.path.lexists(text):
+        return text, None
+    path, _, name = text.rpartition("#")
+    if os.path.lexists(path):
+        return path, name
+    # Only a plain path is repeated: other text may be a password typed in the wrong place.
+    what = text if _PATH_LIKE.fullmatch(text) else "the policy"
+    raise KeyauditError(f"{what} is neither a file nor a preset ({', '.join(PRESETS)}).")
 
 
 def _as_words(context: Iterable[str]) -> Sequence[str]:

@@ -45,9 +45,14 @@ class CommonPasswords(Constraint):
 
 @cache
 def _common(count: int) -> frozenset[str]:
-    from zxcvbn.frequency_lists import FREQUENCY_LISTS
+    return frozenset(map(str.lower, leaked(count)))
 
-    return frozenset(FREQUENCY_LISTS["passwords"][:count])
+
+@cache
+def leaked(count: int) -> list[str]:
+    from keyaudit.estimator.sampling import common_passwords
+
+    return common_passwords(count)
 
 
 @dataclass(frozen=True)

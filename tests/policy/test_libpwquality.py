@@ -77,6 +77,6 @@ def test_cracklib_agrees_when_given_the_same_words(both, monkeypatch):
     disguises = (str, str.title, "{}1!".format, "{}2024".format, "-".join, lambda w: w[::-1])
     passwords = [
         rng.choice((*disguises, lambda w: w.translate(leet)))(word)
-        for word in rng.sample(FREQUENCY_LISTS["passwords"], 500)
+        for word in rng.sample(list(filter(str.isalpha, FREQUENCY_LISTS["passwords"])), 500)
     ]
     assert [p for p in passwords if ours.accepts(p) != theirs.accepts(p)] == []

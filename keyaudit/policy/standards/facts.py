@@ -20,7 +20,6 @@ from keyaudit.policy.characters import (
 from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
 from keyaudit.policy.describe import describe_setting
 from keyaudit.policy.hashes import FAST, stored_hash
-from keyaudit.policy.keyspace import KeySpace
 from keyaudit.policy.model import Policy
 from keyaudit.policy.spec import Spec, Topic
 from keyaudit.policy.violations import BANNED_WORD, BLOCKLISTED, CONTEXT_WORD, MISSING_CLASS
@@ -96,10 +95,7 @@ def _composition(policy: Policy) -> Iterator[tuple[str, Fact]]:
     count = len(mixes) + len(runs)
     seen = f"rules on classes or runs: {count or 'none'}"
     yield "composition_rules", _of_rules(spec, "composition", count, seen, mixes + runs)
-
-    def can_use_only(alphabet: CharClass) -> bool:
-        return not KeySpace((*spec.constraints, Alphabet(alphabet))).is_empty
-
+    can_use_only = policy.space.can_use_only
     for name, kind in _FORCED.items():
         forced = not can_use_only(kind.opposite(""))
         seen = f"{kind.name} {'required' if forced else 'optional'}"

@@ -1,0 +1,126 @@
+"""Several policies side by side, or many in one table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from string import ascii_uppercase
+
+from keyaudit.blocks import Block, Bullets, Cell, Facts, Heading, Paragraph, Table, Verdict
+from keyaudit.estimator.grades import describe_count
+from keyaudit.policy.constraints import Quota
+from keyaudit.policy.describe import describe_setting
+from keyaudit.policy.report import parts
+from keyaudit.policy.report.single import title
+from keyaudit.policy.review import Review
+
+RANKED_POWER = 10
+_COMPARED_SETTINGS = ("lockout_threshold", "lockout_seconds", "history", "max_age_days", "hash")
+_Row = tuple[str | Cell, ...]
+
+
+def overview(reviews: Sequence[Review]) -> Iterator[Block]:
+    rows = tuple(
+        (
+            review.policy.name,
+            str(review.policy.min_length),
+            str(review.policy.space.max_length or ""),
+            str(
+                sum(
+                    not c.counts_length
+                    for c in review.policy.spec.constraints
+                    if isinstance(c, Quota)
+                )
+            ),
+            parts.promise(review),
+        )
+        for review in reviews
+    )
+    columns = ("policy", "shortest", "longest", "class rules", "key space at the shortest")
+    yield Table(columns, rows, (1, 2, 3, 4))
+    yield Paragraph("For the attack curve and standards of one, add --name NAME.", "muted")
+
+
+def comparison(reviews: Sequence[Review]) -> Iterator[Block]:
+    lettered = dict(zip(ascii_uppercase, reviews, strict=False))
+    yield from _verdict(lettered)
+    yield Facts(tuple((letter, title(review)) for letter, review in lettered.items()))
+    yield Heading("Side by side")
+    yield Table(("", *lettered), (*_rule_rows(reviews), *_attack_rows(reviews)))
+    curves = {f"{k}: {r.policy.name} ({r.basis})": r.curve for k, r in lettered.items() if r.curve}
+    if curves:
+        yield Heading("Attack curves")
+        yield parts.attack_chart(curves)
+    yield Heading("The change that would help most")
+    yield Facts(tuple((letter, _best_change(review)) for letter, review in lettered.items()))
+    yield Heading("Standards")
+    yield Table(("", *lettered), tuple(_standard_rows(reviews)))
+    for letter, review in lettered.items():
+        yield Heading(f"Rules of {letter}")
+        demands = (
+            f"{c.demand}: {parts.short_place(c.source)}" for c in review.policy.spec.constraints
+        )
+        yield Bullets(tuple(d.removesuffix(": ") for d in demands) or ("none enforced",))
+        yield from parts.clause_tables(review, f"{letter}: ")
+
+
+def _verdict(lettered: dict[str, Review]) -> Iterator[Verdict]:
+    bits = RANKED_POWER * parts.DECADE
+    ranked = sorted(
+        (float(r.curve.success_at(bits)), r.users.margin(bits), letter)
+        for letter, r in lettered.items()
+        if r.curve and r.users
+    )
+    if len(ranked) < 2:
+        return
+    shares = ", ".join(f"{parts.percent(share)} under {letter}" for share, _, letter in ranked)
+    text = f"Accounts guessed within 10^{RANKED_POWER} guesses: {shares}."
+    (best, best_margin, letter), (second, second_margin, other) = ranked[:2]
+    if second - best > best_margin + second_margin:
+        yield Verdict(f"{letter} IS STRONGEST", text, "good")
+    else:
+        yield Verdict(f"{letter} AND {other} TIE", text, "warn")
+
+
+def _row(label: str, reviews: Sequence[Review], cell: Callable[[Review], str | Cell]) -> _Row:
+    return (label, *map(cell, reviews))
+
+
+def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
+    yield _row("shortest password", reviews, lambda r: str(r.policy.min_length))
+    yield _row("key space there", reviews, parts.promise)
+    yield _row(
+        "likeliest that passes", reviews, lambda r: r.likeliest[0].password if r.likeliest else ""
+    )
+    for key in _COMPARED_SETTINGS:
+        found = [r.policy.spec.settings.get(key) for r in reviews]
+        described = [setting and describe_setting(key, setting) for setting in found]
+        if known := next(filter(None, described), None):
+            yield (known[0], *(d[1] if d else Cell("unknown", "muted") for d in described))
+
+
+def _attack_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
+    def share(review: Review, bits: float) -> str | Cell:
+        if not review.curve or not review.users:
+            return Cell("unrated", "muted")
+        cell = parts.share_cell(float(review.curve.success_at(bits)))
+        return Cell(f"{cell.text} ±{100 * review.users.margin(bits):.1f}", cell.tone)
+
+    yield _row("curve", reviews, lambda r: r.basis if r.curve else "none")
+    yield _row(
+        "half fall within",
+        reviews,
+        lambda r: describe_count(r.curve.bits_for(0.5)) if r.curve else "",
+    )
+    for power in parts.BENCHMARK_POWERS:
+        yield (f"guessed in 10^{power}", *(share(r, power * parts.DECADE) for r in reviews))
+    for attacks in zip(*(review.attacks for review in reviews), strict=True):
+        yield (attacks[0].name, *map(share, reviews, (attack.bits for attack in attacks)))
+        yield ("", *(Cell(attack.basis, "muted") for attack in attacks))
+
+
+def _best_change(review: Review) -> str:
+    return parts.describe_change(review.changes[0]) if review.changes else "None of those tried."
+
+
+def _standard_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
+    tallies = [{a.title: parts.tally(a) for a in review.assessments} for review in reviews]
+    for name in dict.fromkeys(name for found in tallies for name in found):
+        yield (name, *(found.get(name, "") for found in tallies))

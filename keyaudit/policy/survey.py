@@ -1,0 +1,205 @@
+"""The model's passwords that a policy takes, weighted to stand for all its users.
+
+A user is taken to draw from the model until the policy accepts. The likeliest passwords are
+listed outright, each with its exact chance p. The rest are sampled: n draws from the model and,
+where few of those pass, m from a model bent towards the policy, with chance q. Such a draw stands
+for 1 / (n p + m q) passwords (Veach's balance heuristic), and p times that many users. An attacker
+who knows the policy skips what it refuses, so a password's guess number is the count of accepted
+passwords that are at least as likely (Dell'Amico and Filippone, CCS 2015).
+
+The model's users pick from the very leaks that the attacker holds, and another site's users do so
+less often. So leaked passwords keep only part of their share, and the others take up the rest.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property, lru_cache
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyaudit.estimator import guess_bits
+from keyaudit.estimator.leaning import LeaningModel
+from keyaudit.estimator.sampling import draw, leak_rank, model_bits
+from keyaudit.measures import GuessCurve
+from keyaudit.policy.candidates import likely_passwords
+from keyaudit.policy.characters import PRINTABLE, SYMBOLS
+from keyaudit.policy.model import Policy
+from keyaudit.policy.spec import Spec
+from keyaudit.policy.violations import CONTEXT_WORD
+
+Floats = NDArray[np.float64]
+
+ROUND = 10_000
+MOST_ROUNDS = 8
+WANTED = 4000
+ENOUGH = 2000  # With fewer plain draws than this, the bent model is drawn from too.
+LEANING_DRAWS = 120_000
+LONGEST = 256  # The model says nothing useful about longer minimums.
+FEWEST_EFFECTIVE = 20
+Z_95 = 1.96
+LONG_PASSWORD = 8
+TRANSFER = (0.83, 0.57)  # For short and long passwords; see wordlists/builder/transfer.py.
+MOST_SHIFT = 2
+VALIDATED = Policy(min_length=8, min_classes=3)  # The strictest that was checked on real accounts.
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A password of the model's, so no secret."""
+
+    password: str
+    share: float  # Of the policy's users.
+    guess_bits: float  # As `estimate` gives it.
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Accepted passwords, the likeliest first."""
+
+    passwords: list[str] = field(repr=False)
+    chance_bits: Floats  # -log2 of the model's chance.
+    blind_bits: Floats  # The guess number for an attacker who ignores the policy.
+    stands_for_bits: Floats  # log2 of the passwords that each stands for.
+    sampled: NDArray[np.bool_]
+    transfer: Floats  # The part of its share that each keeps at another site.
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each one's share of the users."""
+        logs = self.stands_for_bits - self.chance_bits
+        shares = np.exp2(logs - np.logaddexp2.reduce(logs))
+        unlisted = self.transfer == 1
+        if rest := shares[unlisted].sum():
+            freed = 1 - (shares * self.transfer).sum()
+            shares *= np.where(unlisted, min(1 + freed / rest, MOST_SHIFT), self.transfer)
+        return np.asarray(shares / shares.sum())
+
+    @property
+    def effective_size(self) -> float:
+        """How many plain draws the sampled part is worth."""
+        weights = self.weights[self.sampled]
+        return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
+
+    @property
+    def is_usable(self) -> bool:
+        return self.effective_size >= FEWEST_EFFECTIVE
+
+    @cached_property
+    def _rank_bits(self) -> Floats:
+        return np.maximum(np.logaddexp2.accumulate(self.stands_for_bits), 0)
+
+    @cached_property
+    def informed_bits(self) -> Floats:
+        return np.minimum(self._rank_bits, self.blind_bits)
+
+    def inform(self, chance_bits: Floats, blind_bits: Floats) -> Floats:
+        """The guess numbers of other accepted passwords, for an attacker who knows the policy."""
+        if not self.is_usable:
+            return blind_bits
+        ranks = np.interp(chance_bits, self.chance_bits, self._rank_bits, right=math.inf)
+        return np.minimum(ranks, blind_bits)
+
+    def curve(self, informed: bool = True) -> GuessCurve:
+        return GuessCurve.from_sample(
+            self.informed_bits if informed else self.blind_bits, self.weights
+        )
+
+    def margin(self, bits: float) -> float:
+        """Half the 95% interval that sampling leaves on the share guessed within 2**bits."""
+        fallen = self.informed_bits <= bits
+        errors = self.weights * (fallen - self.weights[fallen].sum())
+        return Z_95 * math.sqrt((errors[self.sampled] ** 2).sum())
+
+    def likeliest(self, count: int, readable_length: int) -> list[Example]:
+        """The likeliest distinct passwords that are ASCII and short enough to read."""
+        found: dict[str, Example] = {}
+        for index, password in enumerate(self.passwords):
+            if len(found) == count:
+                break
+            if 0 < len(password) <= readable_length and PRINTABLE.issuperset(password):
+                share = self.weights[index] / math.exp2(self.stands_for_bits[index])
+                found[password] = Example(password, float(share), float(self.blind_bits[index]))
+        return list(found.values())
+
+    def narrowed(self, accepts: Callable[[str], bool]) -> "Survey":
+        """The survey of a stricter policy."""
+        return self._only(np.array([accepts(password) for password in self.passwords], bool))
+
+    def _only(self, keep: NDArray[np.bool_]) -> "Survey":
+        columns = (getattr(self, column.name)[keep] for column in fields(self)[1:])
+        return Survey(list(compress(self.passwords, keep)), *columns)
+
+
+def survey_of(policy: Policy) -> Survey:
+    """The same on every run. A guess floor counts only if the policy sets one itself."""
+    spec = policy.spec
+    rules = tuple(c for c in spec.constraints if c.rule is not CONTEXT_WORD)
+    survey = _survey(Policy.from_spec(Spec("", "", rules, units=spec.units)))
+    return survey._only(survey.blind_bits >= spec.min_bits) if spec.min_bits else survey
+
+
+@lru_cache(maxsize=16)
+def _survey(policy: Policy) -> Survey:
+    if policy.space.is_empty or policy.min_length > LONGEST:
+        return Survey([], np.empty(0), np.empty(0), np.empty(0), np.empty(0, bool), np.empty(0))
+    listed = likely_passwords(policy.accepts, policy.min_length)
+    known = set(listed)
+
+    def passing(draws: list[str]) -> list[str]:
+        return [password for password in filter(policy.accepts, draws) if password not in known]
+
+    drawn: list[str] = []
+    rounds = 0
+    while rounds < MOST_ROUNDS and len(drawn) < WANTED:
+        drawn += passing(_round(rounds))
+        rounds += 1
+    leaning = None
+    if len(drawn) < ENOUGH:
+        leaning = LeaningModel(policy.min_length, _symbol_boost(policy))
+        leaning_draws, more = _draw_leaning(leaning, passing)
+        drawn += more
+    passwords = listed + drawn
+    chance_bits = model_bits(passwords)
+    density = math.log2(rounds * ROUND) - chance_bits[len(listed) :]
+    if leaning:
+        density = np.logaddexp2(density, math.log2(leaning_draws) - leaning.bits(drawn))
+    stands_for = np.concatenate([np.zeros(len(listed)), -density])
+    order = np.argsort(chance_bits, kind="stable")
+    order = order[np.isfinite(chance_bits[order])]
+    passwords = [passwords[i] for i in order]
+    blind = guess_bits(passwords)
+    transfer = np.array(
+        [TRANSFER[len(p) >= LONG_PASSWORD] if leak_rank(p) else 1 for p in passwords]
+    )
+    sampled = order >= len(listed)
+    return Survey(passwords, chance_bits[order], blind, stands_for[order], sampled, transfer)
+
+
+@cache
+def _round(number: int) -> list[str]:
+    return draw(ROUND, number)
+
+
+def _draw_leaning(
+    model: LeaningModel, passing: Callable[[list[str]], list[str]]
+) -> tuple[int, list[str]]:
+    found: list[str] = []
+    count = 0
+    while count < LEANING_DRAWS and len(found) < ENOUGH:
+        found += passing(model.draw(ROUND // 4, seed=MOST_ROUNDS + count))
+        count += ROUND // 4
+    return count, found
+
+
+def _symbol_boost(policy: Policy) -> float:
+    return 1 if policy.space.can_use_only(SYMBOLS.opposite("")) else 5
+
+
+def is_extrapolated(policy: Policy) -> bool:
+    """Whether it refuses more than a hundredth of what the strictest validated policy takes."""
+    validated = list(filter(VALIDATED.accepts, _round(0)))
+    kept = sum(map(policy.accepts, validated))
+    return bool(policy.spec.min_bits) or kept < 0.99 * len(validated)
