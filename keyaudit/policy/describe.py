@@ -3,7 +3,7 @@
 import math
 
 from keyaudit.policy.constraints import plural
-from keyaudit.policy.spec import Setting
+from keyaudit.policy.spec import Setting, Spec
 
 # Key -> (label, unit). The order is the order shown.
 LABELS = {
@@ -26,6 +26,13 @@ LABELS = {
     "relaxed_limits": ("minimums over 14 enabled", "switch"),
 }
 _SPANS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+
+
+def shown_settings(spec: Spec) -> dict[str, Setting]:
+    """In order, and without the details of a lockout that is off."""
+    is_off = spec.number("lockout_threshold") == 0
+    keys = (key for key in LABELS if not (is_off and key.endswith("_seconds")))
+    return {key: spec.settings[key] for key in keys if key in spec.settings}
 
 
 def describe_setting(key: str, setting: Setting) -> tuple[str, str]:

@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from keyaudit.findings import KeyauditError
@@ -117,7 +117,7 @@ class KeySpace:
         return most + (most - 1) // self._class_run
 
 
-@cache
+@lru_cache(maxsize=1 << 16)
 def _strings_with_at_least(groups: tuple[tuple[int, int], ...], length: int, free: int = 0) -> int:
     """Strings with a least count from each (size, count) group, and any of `free` characters."""
     if not groups:

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from keyaudit.estimator import MAX_LENGTH, guess_bits
-from keyaudit.estimator.sampling import model_bits
+from keyaudit.estimator.population import Floats
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.text import source_name
 from keyaudit.measures import GuessCurve
 from keyaudit.policy.model import Policy
-from keyaudit.policy.survey import Z_95, Floats, survey_of
+from keyaudit.policy.survey import Z_95, people, survey_of
 
 STEPS_A_BIT = 8
 MOST_BITS = 256
@@ -60,7 +60,7 @@ def measure(policies: Sequence[Policy], path: Path) -> list[Measured]:
             ]
             if passwords := list(compress(batch.secrets, keep)):
                 blind = guess_bits(passwords)
-                informed = survey.inform(model_bits(passwords), blind)
+                informed = survey.inform(people().bits(passwords), blind)
                 weights = counts[keep] * (blind >= (policy.spec.min_bits or 0))
                 for histogram, bits in zip(both, (blind, informed), strict=True):
                     steps = (np.minimum(bits, MOST_BITS) * STEPS_A_BIT).round().astype(int)

@@ -12,6 +12,7 @@ less often. So leaked passwords keep only part of their share, and the others ta
 """
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property, lru_cache
@@ -21,16 +22,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.estimator import guess_bits
-from keyaudit.estimator.leaning import LeaningModel
-from keyaudit.estimator.sampling import draw, leak_rank, model_bits
+from keyaudit.estimator.population import Floats, Population
+from keyaudit.estimator.sampling import leak_rank
 from keyaudit.measures import GuessCurve
 from keyaudit.policy.candidates import likely_passwords
 from keyaudit.policy.characters import PRINTABLE, SYMBOLS
 from keyaudit.policy.model import Policy
 from keyaudit.policy.spec import Spec
 from keyaudit.policy.violations import CONTEXT_WORD
-
-Floats = NDArray[np.float64]
 
 ROUND = 10_000
 MOST_ROUNDS = 8
@@ -43,6 +42,7 @@ Z_95 = 1.96
 LONG_PASSWORD = 8
 TRANSFER = (0.83, 0.57)  # For short and long passwords; see wordlists/builder/transfer.py.
 MOST_SHIFT = 2
+_COARSE = re.compile("fuck|suck|shit|sex|puss|cock|dick|cunt|bitch|nigg|porn|slut|ballz", re.I)
 VALIDATED = Policy(min_length=8, min_classes=3)  # The strictest that was checked on real accounts.
 
 
@@ -51,7 +51,6 @@ class Example:
     """A password of the model's, so no secret."""
 
     password: str
-    share: float  # Of the policy's users.
     guess_bits: float  # As `estimate` gives it.
 
 
@@ -114,15 +113,16 @@ class Survey:
         return Z_95 * math.sqrt((errors[self.sampled] ** 2).sum())
 
     def likeliest(self, count: int, readable_length: int) -> list[Example]:
-        """The likeliest distinct passwords that are ASCII and short enough to read."""
+        """Passwords that are both common and tried early, and fit to print in a report."""
         found: dict[str, Example] = {}
-        for index, password in enumerate(self.passwords):
+        for index in np.argsort(self.chance_bits + self.blind_bits, kind="stable").tolist():
             if len(found) == count:
                 break
-            if 0 < len(password) <= readable_length and PRINTABLE.issuperset(password):
-                share = self.weights[index] / math.exp2(self.stands_for_bits[index])
-                found[password] = Example(password, float(share), float(self.blind_bits[index]))
-        return list(found.values())
+            password = self.passwords[index]
+            plain = 0 < len(password) <= readable_length and PRINTABLE.issuperset(password)
+            if plain and not _COARSE.search(password):
+                found.setdefault(password.lower(), Example(password, float(self.blind_bits[index])))
+        return sorted(found.values(), key=lambda example: example.guess_bits)
 
     def narrowed(self, accepts: Callable[[str], bool]) -> "Survey":
         """The survey of a stricter policy."""
@@ -158,11 +158,11 @@ def _survey(policy: Policy) -> Survey:
         rounds += 1
     leaning = None
     if len(drawn) < ENOUGH:
-        leaning = LeaningModel(policy.min_length, _symbol_boost(policy))
+        leaning = Population.leaning(policy.min_length, _symbol_boost(policy))
         leaning_draws, more = _draw_leaning(leaning, passing)
         drawn += more
     passwords = listed + drawn
-    chance_bits = model_bits(passwords)
+    chance_bits = people().bits(passwords)
     density = math.log2(rounds * ROUND) - chance_bits[len(listed) :]
     if leaning:
         density = np.logaddexp2(density, math.log2(leaning_draws) - leaning.bits(drawn))
@@ -179,12 +179,17 @@ def _survey(policy: Policy) -> Survey:
 
 
 @cache
+def people() -> Population:
+    return Population.of_people()
+
+
+@cache
 def _round(number: int) -> list[str]:
-    return draw(ROUND, number)
+    return people().draw(ROUND, number)
 
 
 def _draw_leaning(
-    model: LeaningModel, passing: Callable[[list[str]], list[str]]
+    model: Population, passing: Callable[[list[str]], list[str]]
 ) -> tuple[int, list[str]]:
     found: list[str] = []
     count = 0

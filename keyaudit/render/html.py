@@ -1,5 +1,6 @@
 """Reports as one self-contained page, with no script and nothing to fetch."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -18,11 +19,13 @@ PLACES_PER_RULE = 500
 
 
 def render(report: Report) -> str:
+    severities = Counter(finding.severity for finding in report.findings)
     return _template("html_page.html").render(
         report=report,
         style=Markup(stylesheet()),
         body=render_blocks(report.blocks),
         groups=group_by_rule(report.findings),
+        counts=sorted(severities.items(), key=lambda pair: -pair[0].level),
         most_places=PLACES_PER_RULE,
         closing=render_blocks(footer(report)),
         version=__version__,

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from keyaudit import Policy, estimate
-from keyaudit.estimator.leaning import LeaningModel
-from keyaudit.estimator.sampling import draw, model_bits
+from keyaudit.estimator.population import Population
 from keyaudit.policy.attacks import offline_attack, online_attack
 from keyaudit.policy.review import Review, Scope
-from keyaudit.policy.survey import is_extrapolated, survey_of
+from keyaudit.policy.survey import is_extrapolated, people, survey_of
 
 CLASSIC = Policy(min_length=8, min_classes=3)
 STRICT = Policy(min_length=15, min_classes=4)
@@ -18,26 +17,26 @@ MONTH = 30 * 86_400
 
 def test_the_leaning_model_draws_with_the_chances_that_it_states():
     """Weighted back by them, its draws give the plain model's share of long passwords."""
-    leaning = LeaningModel(15, 5)
+    leaning = Population.leaning(15, 5)
     drawn = leaning.draw(10_000, seed=1)
     long = [p for p in drawn if len(p) >= 15]
-    weighted = np.exp2(leaning.bits(long) - model_bits(long)).sum() / len(drawn)
-    plain = np.mean([len(p) >= 15 for p in draw(100_000, seed=2)])
+    weighted = np.exp2(leaning.bits(long) - people().bits(long)).sum() / len(drawn)
+    plain = np.mean([len(p) >= 15 for p in people().draw(100_000, seed=2)])
     assert len(long) > 10 * plain * len(drawn)
     assert weighted == pytest.approx(plain, rel=0.2)
 
 
 def test_a_strict_survey_agrees_with_plain_rejection():
     survey = survey_of(STRICT)
-    plain = list(filter(STRICT.accepts, draw(400_000, seed=1234)))
-    median = np.median(model_bits(plain))
+    plain = list(filter(STRICT.accepts, people().draw(400_000, seed=1234)))
+    median = np.median(people().bits(plain))
     assert survey.weights[survey.chance_bits <= median].sum() == pytest.approx(0.5, abs=0.1)
     assert survey.effective_size > 200
 
 
 def test_guess_numbers_match_a_full_enumeration():
     policy = Policy(min_length=5, max_length=5, alphabet="0123456789")
-    every = np.sort(model_bits([f"{n:05}" for n in range(100_000)]))
+    every = np.sort(people().bits([f"{n:05}" for n in range(100_000)]))
     survey = survey_of(policy)
     for rank in (100, 3000, 50_000):
         [bits] = survey.inform(every[rank : rank + 1], np.array([math.inf]))
@@ -117,7 +116,7 @@ def test_the_best_change(load, text, advice):
     assert [c.gain for c in changes] == sorted((c.gain for c in changes), reverse=True)
 
 
-@pytest.mark.parametrize("classes", [1, 2])
+@pytest.mark.parametrize("classes", [1, 2, 3])
 def test_the_curve_is_within_ten_points_of_linkedin(shared, classes):
     text = shared("samples/passwords/result_linkedin_offline.csv").read_text("utf-8")
     policy = Policy(min_length=8, min_classes=classes)

@@ -57,7 +57,7 @@ def test_text_never_becomes_markup():
 
 def test_the_page_fetches_nothing():
     page = render(report_of("plain"), "html")
-    assert not re.search(r"src=|href=|url\(|@import|<script|://", page)
+    assert not re.search(r"src=|href=.[^#]|url\(|@import|<script|://", page)
 
 
 def test_a_line_spans_its_frame_and_skips_what_is_not_finite():

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import MEBIBYTE, check_size
 from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.record import looks_like_json, parse_json
 from keyaudit.policy.spec import Spec
@@ -20,6 +21,7 @@ EXPECTED = (
     "Cognito (JSON or Terraform), a Keycloak realm, Okta JSON, Django settings or Apple "
     "password rules."
 )
+MAX_TEXT_BYTES = 2 * MEBIBYTE
 NAMES_LISTED = 8
 _FOLDER_SUFFIXES = (".tf", ".json", ".inf", ".cfg", ".txt", ".py", ".conf")
 
@@ -45,6 +47,7 @@ def _read_document(document: Document) -> list[Spec]:
         for name in ("toml",) if document.path.suffix.lower() == ".toml" else TEXT_FORMATS:
             module = import_module(f"{__name__}.{name}")
             if module.recognises(document):
+                check_size(document.name, len(document.data), MAX_TEXT_BYTES)
                 specs = module.read(document)
                 break
     return [spec.read_from(document.path) for spec in specs]

@@ -20,6 +20,7 @@ from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import Record, records_within, whole_number
 from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 
+MAX_RULES_LENGTH = 10_000
 _UNICODE = CharClass("characters", frozenset(), inverted=True)
 _ALL_PRINTABLE = CharClass("printable ASCII characters", PRINTABLE)
 _CLASSES = {
@@ -76,6 +77,8 @@ def _read_rules(name: str, text: str, start: Location, counts_lines: bool) -> Sp
     draft = Draft(name, "Apple password rules")
     offered: list[CharClass] = []
     alphabet_source = Location(name="password rules default")
+    if len(text) > MAX_RULES_LENGTH:
+        raise error_at(start, f"password rules may have {MAX_RULES_LENGTH:,} characters at most.")
     for key, value, source in _properties(text, start, counts_lines):
         if key in ("required", "allowed"):
             classes = [_class(item, source) for item in _ITEM.findall(value)]
@@ -98,7 +101,9 @@ def _read_rules(name: str, text: str, start: Location, counts_lines: bool) -> Sp
     if _UNICODE not in offered:
         draft.require(Alphabet(_union(offered or [_ALL_PRINTABLE], "and"), source=alphabet_source))
     draft.unknown.add("blocklist")
-    draft.flag(traps.ASSUMED, "these rules guide a generator, so the site may accept more", start)
+    if "minlength" not in text.lower():
+        draft.unknown.add("length")
+    draft.flag(traps.ASSUMED, "these rules guide a generator, so the site may accept more")
     return draft.finish()
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from itertools import islice
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError, Location
@@ -21,7 +22,9 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document) -> list[Spec]:
     options = _parse(document)
-    own = {key: _locate(document, key) for key in options}
+    known = (*Options.__annotations__, "version", "extends", "blocklist_files")
+    mistakes = islice((key for key in options if key not in known), 1)
+    own = {key: _locate(document, key) for key in (*known, *mistakes) if key in options}
     version = options.pop("version", None)
     if type(version) is not int or version != VERSION:
         problem = f"expected the line `version = {VERSION}`, the format that this keyaudit reads."

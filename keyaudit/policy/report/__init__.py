@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keyaudit.blocks import Block, Heading
-from keyaudit.findings import Finding, KeyauditError, Location, Report
+from keyaudit.findings import Finding, KeyauditError, Location, Report, Severity
 from keyaudit.policy.measured import measure
 from keyaudit.policy.model import Policy
 from keyaudit.policy.report import data, parts, several, single
@@ -71,5 +71,6 @@ def _findings(reviews: list[Review], in_force: list[Review], in_full: bool) -> I
         failed = review.failed_clauses() if id(review) in gated else ()
         for finding in (*review.traps(in_full), *failed):
             place, name = finding.location or Location(), review.policy.name
-            needs_name = len(reviews) > 1 and place.path != name
+            is_general = not in_full and finding.severity is Severity.NOTE and not place.path
+            needs_name = len(reviews) > 1 and place.path != name and not is_general
             yield replace(finding, location=replace(place, name=name)) if needs_name else finding

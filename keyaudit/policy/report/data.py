@@ -44,12 +44,7 @@ def full(review: Review) -> dict[str, object]:
         **brief(review),
         "standards": _standards(review),
         "likeliest": [
-            {
-                "password": e.password,
-                "share": float(f"{e.share:.2g}"),
-                "guess_bits": round(e.guess_bits, 1),
-            }
-            for e in review.likeliest
+            {"password": e.password, "guess_bits": round(e.guess_bits, 1)} for e in review.likeliest
         ],
         "attack": _attack(review),
         "changes": [

@@ -13,6 +13,7 @@ from keyaudit.policy.review import Review
 from keyaudit.policy.standards import Assessment, Status
 
 DECADE = math.log2(10)
+TALLY = "fail / pass / unknown"
 CHART_POWER = 20
 BENCHMARK_POWERS = (6, 10, 14)
 STATUS_TONES: dict[Status, Tone] = {
@@ -55,7 +56,7 @@ def describe_change(change: Change) -> str:
     effects = (
         f"{name} from {percent(before)} to {percent(after)}"
         for name, (before, after) in (("online", change.online), ("offline", change.offline))
-        if percent(before) != percent(after)
+        if after < before and percent(before) != percent(after)
     )
     return f"{change.text}. Accounts guessed go {' and '.join(effects) or 'slightly down'}."
 
@@ -65,7 +66,7 @@ def tally(assessment: Assessment) -> Cell:
         len(assessment.clauses(status)) for status in (Status.FAIL, Status.PASS, Status.UNKNOWN)
     )
     tone: Tone = "bad" if failed else "good" if passed else "muted"
-    return Cell(f"{failed} fail, {passed} pass, {unknown} unknown", tone)
+    return Cell(f"{failed} / {passed} / {unknown}", tone)
 
 
 def assumptions(reviews: Sequence[Review]) -> Iterator[Block]:

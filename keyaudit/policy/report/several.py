@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from keyaudit.blocks import Block, Bullets, Cell, Facts, Heading, Paragraph, Table, Verdict
 from keyaudit.estimator.grades import describe_count
 from keyaudit.policy.constraints import Quota
-from keyaudit.policy.describe import describe_setting
+from keyaudit.policy.describe import describe_setting, shown_settings
 from keyaudit.policy.report import parts
 from keyaudit.policy.report.single import title
 from keyaudit.policy.review import Review
@@ -51,7 +51,7 @@ def comparison(reviews: Sequence[Review]) -> Iterator[Block]:
     yield Heading("The change that would help most")
     yield Facts(tuple((letter, _best_change(review)) for letter, review in lettered.items()))
     yield Heading("Standards")
-    yield Table(("", *lettered), tuple(_standard_rows(reviews)))
+    yield Table((parts.TALLY, *lettered), tuple(_standard_rows(reviews)))
     for letter, review in lettered.items():
         yield Heading(f"Rules of {letter}")
         demands = (
@@ -90,10 +90,10 @@ def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
         "likeliest that passes", reviews, lambda r: r.likeliest[0].password if r.likeliest else ""
     )
     for key in _COMPARED_SETTINGS:
-        found = [r.policy.spec.settings.get(key) for r in reviews]
+        found = [shown_settings(r.policy.spec).get(key) for r in reviews]
         described = [setting and describe_setting(key, setting) for setting in found]
         if known := next(filter(None, described), None):
-            yield (known[0], *(d[1] if d else Cell("unknown", "muted") for d in described))
+            yield (known[0], *(d[1] if d else Cell("-", "muted") for d in described))
 
 
 def _attack_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
@@ -122,5 +122,5 @@ def _best_change(review: Review) -> str:
 
 def _standard_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
     tallies = [{a.title: parts.tally(a) for a in review.assessments} for review in reviews]
-    for name in dict.fromkeys(name for found in tallies for name in found):
+    for name in sorted({name for found in tallies for name in found}):
         yield (name, *(found.get(name, "") for found in tallies))

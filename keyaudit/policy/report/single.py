@@ -9,7 +9,7 @@ from keyaudit.measures import GuessCurve
 from keyaudit.policy.attacks import Attack
 from keyaudit.policy.characters import Units
 from keyaudit.policy.constraints import plural
-from keyaudit.policy.describe import LABELS, describe_setting
+from keyaudit.policy.describe import describe_setting, shown_settings
 from keyaudit.policy.report import parts
 from keyaudit.policy.report.parts import percent, short_place
 from keyaudit.policy.review import Review
@@ -82,11 +82,9 @@ def _effective_policy(review: Review) -> Iterator[Block]:
         notes.append(f"The system may have more rules on: {', '.join(unknown)}.")
     if notes:
         yield Paragraph(" ".join(notes))
-    idle = "lockout_" if spec.number("lockout_threshold") == 0 else " "
     settings = tuple(
-        (*describe_setting(key, spec.settings[key]), short_place(spec.settings[key].source))
-        for key in LABELS
-        if key in spec.settings and (key == "lockout_threshold" or not key.startswith(idle))
+        (*describe_setting(key, setting), short_place(setting.source))
+        for key, setting in shown_settings(spec).items()
     )
     if settings:
         yield Table(("setting", "value", "from"), settings)
@@ -111,15 +109,8 @@ def _promise_against_reality(review: Review) -> Iterator[Block]:
     yield Bars(tuple(bars))
     if review.likeliest:
         yield Paragraph("The likeliest passwords that pass, drawn from the model and from no user:")
-        rows = tuple(
-            (
-                e.password,
-                f"1 in {describe_count(-math.log2(e.share))}" if review.survey.is_usable else "",
-                describe_count(e.guess_bits),
-            )
-            for e in review.likeliest
-        )
-        yield Table(("password", "accounts", "guesses, policy ignored"), rows, (1, 2))
+        rows = tuple((e.password, describe_count(e.guess_bits)) for e in review.likeliest)
+        yield Table(("password", "guesses"), rows, (1,))
 
 
 def _attack_curve(review: Review, curve: GuessCurve) -> Iterator[Block]:
@@ -157,7 +148,7 @@ def _changes(review: Review) -> Iterator[Block]:
 def _standards(review: Review) -> Iterator[Block]:
     yield Heading("Standards")
     rows = tuple((a.title, parts.tally(a), _failed(a)) for a in review.assessments)
-    yield Table(("standard", "clauses", "failed"), rows)
+    yield Table(("standard", parts.TALLY, "failed clauses"), rows)
     yield from parts.clause_tables(review)
     if not review.scope.all_clauses and not review.scope.standards:
         yield Paragraph("--standard NAME lists its clauses, and exits 1 if one fails.", "muted")

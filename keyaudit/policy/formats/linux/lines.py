@@ -27,7 +27,7 @@ def read_entries(document: Document) -> Iterator[Entry]:
 
 def shown(key: str) -> str:
     """A key that is safe to print. Other text may be a secret that was pasted in."""
-    return key if re.fullmatch(r"[A-Za-z_]{1,40}", key) else "an entry"
+    return key if re.fullmatch(r"[A-Za-z_]{1,40}|md5|sha256|sha512", key) else "an entry"
 
 
 def assign(record: Record, entry: Entry, draft: Draft) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 
 from keyaudit.findings import Location
@@ -14,6 +15,7 @@ from keyaudit.policy.formats.linux.lines import Entry, shown
 from keyaudit.policy.spec import PASSWORD_TOPICS
 
 MOST_INCLUDES = 200
+MOST_MODULES = 500
 _KINDS = "auth|account|password|session"
 _CONTROLS = ("required", "requisite", "sufficient", "optional", "include", "substack")
 _LINE = re.compile(rf"-?({_KINDS})\s+(\[[^\]]*+\]|\w++)\s*+(\S++)(.*)", re.IGNORECASE)
@@ -34,7 +36,7 @@ class Module:
         """Whether its failure fails the stack."""
         if not self.control.startswith("["):
             return self.control in ("required", "requisite")
-        actions = dict(re.findall(r"(\w++)\s*=\s*(\w+)", self.control))
+        actions = dict(re.findall(r"\b(\w++)\s*+=\s*+(\w+)", self.control))
         return actions.get("authtok_err", actions.get("default", "bad")) in ("bad", "die")
 
 
@@ -62,7 +64,10 @@ def read_stack(document: Document, etc: Etc, draft: Draft) -> list[Module]:
                 draft.leave_out(f"the included {module.name} is missing", module.source, *topics)
                 yield Module(kind, "optional", "", (), document, module.source)
 
-    return list(expand(document, None))
+    stack = list(islice(expand(document, None), MOST_MODULES + 1))
+    if len(stack) > MOST_MODULES:
+        raise error_at(stack[-1].source, f"a stack may have {MOST_MODULES} modules at most.")
+    return stack
 
 
 def _kind_by_name(name: str) -> str:
