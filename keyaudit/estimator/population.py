@@ -15,9 +15,9 @@ from keyaudit.estimator.sampling import Source, _running_totals, _shipped_source
 
 Floats = NDArray[np.float64]
 
-# Attackers try these, but they come from manuals and address books. Being long and mixed, they
-# would pass for most of the users of a strict policy.
-NOT_CHOSEN = ("known", "placeholder", "address")
+# These come from manuals, address books and generators. Being long and mixed, they would pass for
+# most of the users of a strict policy.
+NOT_CHOSEN = ("known", "placeholder", "address", "random")
 EARLY_STOP = 0.06  # What is left of the odds of stopping short.
 FLATTENING = 0.4  # Rare strategies, such as dates, can be most of what a strict policy takes.
 TOKEN_LENGTH = 3

@@ -110,7 +110,8 @@ class Survey:
         """Half the 95% interval that sampling leaves on the share guessed within 2**bits."""
         fallen = self.informed_bits <= bits
         errors = self.weights * (fallen - self.weights[fallen].sum())
-        return Z_95 * math.sqrt((errors[self.sampled] ** 2).sum())
+        unseen = 1 / max(self.effective_size, 1)  # No draw in a range is no proof that it is empty.
+        return Z_95 * math.sqrt((errors[self.sampled] ** 2).sum() + unseen**2)
 
     def likeliest(self, count: int, readable_length: int) -> list[Example]:
         """Passwords that are both common and tried early, and fit to print in a report."""
