@@ -1,0 +1,1 @@
+"""keyaudit inside other tools."""

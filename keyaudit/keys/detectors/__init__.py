@@ -1,0 +1,33 @@
+"""One file for each kind of flaw that a sample of keys can show."""
+
+from keyaudit.keys.detectors import (
+    bias,
+    checksums,
+    clocks,
+    congruential,
+    dependence,
+    hashes,
+    linear,
+    rank,
+    relations,
+    shared_parts,
+    truncated,
+    twister,
+)
+from keyaudit.keys.evidence import Detector
+
+# Those that name a cause come before those that only see its effects.
+DETECTORS: tuple[Detector, ...] = (
+    checksums.detect,
+    hashes.detect,
+    twister.detect,
+    truncated.detect,
+    clocks.detect,
+    congruential.detect,
+    relations.detect,
+    linear.detect,
+    bias.detect,
+    dependence.detect,
+    rank.detect,
+    shared_parts.detect,
+)

@@ -1,0 +1,51 @@
+"""Positions that favour some symbols, or never take others.
+
+A position is worth -log2 of the lowest share that its commonest symbol can have. The sum over
+positions bounds a whole key if they are independent.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from keyaudit.findings import Rule, Severity
+from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
+from keyaudit.keys.evidence import Evidence, positions
+from keyaudit.keys.layout import PAD, Layout
+
+BIASED_SYMBOLS = Rule(
+    id="biased-symbols",
+    severity=Severity.ERROR,
+    why="An attacker tries the likeliest symbols first, so uneven ones add length but few guesses.",
+    fix="Encode a secure generator's bytes unchanged, or draw each symbol with secrets.choice.",
+)
+
+
+def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
+    if (narrow := np.flatnonzero(layout.used < bits)).size:
+        message = f"some symbols never appear at {positions(narrow)}"
+        bits = np.minimum(bits, layout.used)
+        yield Evidence(BIASED_SYMBOLS, message, bits)
+    if layout.padded.any() and (lowered := _short_keys(layout, bits)).sum() < bits.sum():
+        bits = lowered
+        yield Evidence(BIASED_SYMBOLS, "short keys are common", bits)
+    commonest = [np.bincount(column).max() for column in layout.codes.T]
+    chance = FALSE_ALARM / np.exp2(layout.ceiling).sum()
+    measured = most_bits(commonest, len(layout.codes), chance)
+    measured[layout.padded] = np.inf
+    if (uneven := np.flatnonzero(measured < bits)).size:
+        message = f"some symbols are too common at {positions(uneven)}"
+        yield Evidence(BIASED_SYMBOLS, message, np.minimum(bits, measured), estimated=True)
+
+
+def _short_keys(layout: Layout, bits: Floats) -> Floats:
+    """Keys of one shape have at most the bits of their own columns and of choosing that shape."""
+    present = np.ascontiguousarray(layout.codes[:, layout.padded] != PAD)
+    _, rows, counts = np.unique(
+        present.view(f"V{present.shape[1]}"), return_index=True, return_counts=True
+    )
+    choosing = most_bits(counts, len(present), FALSE_ALARM / len(counts))
+    totals = present[rows] @ bits[layout.padded] + choosing
+    lowered = bits.copy()
+    lowered[layout.padded] *= totals.min() / max(bits[layout.padded].sum(), 1e-9)
+    return lowered

@@ -1,0 +1,149 @@
+"""Hashes of counters, of times, and of the key before.
+
+One match among n keys is proof, so the search steps through each range in strides of a fraction
+of n. A salt, or a prefix that is not listed here, defeats it.
+"""
+
+import hashlib
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from keyaudit.findings import Rule, Severity
+from keyaudit.keys.confidence import Floats
+from keyaudit.keys.evidence import Evidence, without
+from keyaudit.keys.layout import Layout
+
+HASHED_VALUE = Rule(
+    id="hashed-value",
+    severity=Severity.ERROR,
+    why="A hash looks random but adds no guesses: an attacker hashes the same few inputs.",
+    fix="Use secure random bytes as they are, or an HMAC under a secret key.",
+)
+
+HASHES = {
+    "MD5": "md5",
+    "SHA-1": "sha1",
+    "SHA-256": "sha256",
+    "SHA-512": "sha512",
+    "SHA-224": "sha224",
+    "SHA-384": "sha384",
+    "SHA3-256": "sha3_256",
+    "BLAKE2b": "blake2b",
+    "BLAKE2s": "blake2s",
+}
+COMMON = ("MD5", "SHA-1", "SHA-256")
+# Model-written guesses at what programs put before a row number.
+LABELS = [
+    f"{word}{mark}%d".encode()
+    for word in ("user", "id", "key", "token", "session", "order", "secret")
+    for mark in ("", ":", "-", "_")
+]
+NAMESPACES = [uuid.NAMESPACE_DNS, uuid.NAMESPACE_URL, uuid.NAMESPACE_OID]
+LOOKUP_OCTETS = 6  # A UUID keeps this much of a hash before its version.
+FEWEST_OCTETS = 8
+FULL_EFFORT_KEYS = 10_000
+YEAR = 366 * 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Values to try, and how a program would turn one into bytes."""
+
+    name: str
+    values: range
+    spell: Callable[[int], bytes] = b"%d".__mod__
+    hashes: tuple[str, ...] = COMMON
+
+
+def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
+    if layout.octets.shape[1] < FEWEST_OCTETS:
+        return
+    for columns, digests in _places(layout):
+        if found := _chain(layout, digests) or _search(digests):
+            message, following = found
+            whole = following and len(following) == layout.octets.shape[1]
+            next_key = layout.spell_octets(following) if following and whole else None
+            yield Evidence(HASHED_VALUE, message, without(bits, columns), next_key=next_key)
+            return
+
+
+def _places(layout: Layout) -> Iterator[tuple[np.ndarray, list[bytes]]]:
+    """Where a digest may start: the body, or its last stretch after constant digits."""
+    constant = np.flatnonzero(layout.per_octet(layout.ceiling)[:-FEWEST_OCTETS] == 0)
+    last = layout.body_fields[-1]
+    skips = {0, int(constant[-1]) + 1 if constant.size else 0}
+    if last.stop - last.start >= 2 * FEWEST_OCTETS:
+        skips.add(layout.octets.shape[1] - (last.stop - last.start) // 2)
+    for skip in sorted(skips):
+        octets = layout.octets[:, skip : skip + 64]
+        if layout.per_octet(layout.ceiling)[skip : skip + LOOKUP_OCTETS].all():
+            start = max(0, 2 * skip - len(layout.body) % 2)
+            yield layout.body[start : start + 128], [row.tobytes() for row in octets]
+
+
+def _hasher(name: str) -> "Callable[[bytes], hashlib._Hash]":
+    return partial(getattr(hashlib, HASHES[name]), usedforsecurity=False)
+
+
+def _same(digest: bytes, key: bytes) -> bool:
+    """Equal as far as both go, but for the two bytes that a UUID overwrites."""
+    return all(a == b or i in (6, 8) for i, (a, b) in enumerate(zip(digest, key, strict=False)))
+
+
+def _chain(layout: Layout, digests: list[bytes]) -> tuple[str, bytes | None] | None:
+    spellings: list[Callable[[bytes], bytes]] = [bytes, lambda data: data.hex().encode()]
+    for name in HASHES if len(digests) > 1 else ():
+        for spell in spellings:
+            if _same(_hasher(name)(spell(digests[-2])).digest(), digests[-1]):
+                following = _hasher(name)(spell(digests[-1])).digest()[: len(digests[-1])]
+                return f"each key is the {name} of the key before", following
+    return None
+
+
+def _search(digests: list[bytes]) -> tuple[str, bytes | None] | None:
+    rows = {digest[:LOOKUP_OCTETS]: row for row, digest in enumerate(digests)}
+    size = len(digests[0])
+    for source in _sources(len(digests), size):
+        inputs = list(map(source.spell, source.values))
+        for name in source.hashes:
+            hasher, new = _hasher(name), getattr(hashlib, HASHES[name])
+            if hasher(b"").digest_size < size and name != "SHA-256":
+                continue
+            heads = [new(data, usedforsecurity=False).digest()[:LOOKUP_OCTETS] for data in inputs]
+            for head in rows.keys() & heads:
+                index, row = heads.index(head), rows[head]
+                if _same(hasher(inputs[index]).digest(), digests[row]):
+                    last = source.values[index] + len(digests) - 1 - row
+                    ahead = [hasher(source.spell(last + i)).digest()[:size] for i in (0, 1)]
+                    message = f"the keys are the {name} of {source.name}"
+                    return message, ahead[1] if ahead[0] == digests[-1] else None
+    return None
+
+
+def _sources(count: int, size: int) -> Iterator[Source]:
+    """The likeliest first. The work grows with the sample, and strides are odd to suit any gap."""
+    dense, sparse = max(1, (count - 1) | 1), (count // 5) | 1
+    effort = max(0.03, min(1, count / FULL_EFFORT_KEYS))
+    now = time.time()
+
+    def some(start: float, stop: float, step: int, most: int) -> range:
+        return range(int(start), int(stop), step)[: int(most * effort)]
+
+    yield Source("a counter", some(0, 2**24, sparse, 5000), hashes=tuple(HASHES))
+    seconds = some(now + count, now - 4 * YEAR, -sparse, 64_000)
+    yield Source("the time in seconds", seconds, hashes=("SHA-512",) if size > 32 else COMMON)
+    yield Source("a counter", some(0, 2**32, dense, 10_000))
+    for length in (4, 8):
+        for order in ("big", "little"):
+            spell = partial(int.to_bytes, length=length, byteorder=order)
+            yield Source("a counter", some(0, 2**24, dense, 1000), spell)
+    yield Source("a counter", some(0, 2**24, dense, 1000), b"%d\n".__mod__)
+    for pattern in (*LABELS, b"%x", b"%06d", b"%08d", *(n.bytes + b"%d" for n in NAMESPACES)):
+        yield Source("a counter", some(0, 2**24, dense, 100), pattern.__mod__)
+    for unit, rate in (("milliseconds", 1e3), ("microseconds", 1e6)):
+        yield Source(f"the time in {unit}", some(now * rate, 0, -sparse, 4000))

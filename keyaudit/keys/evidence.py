@@ -1,0 +1,50 @@
+"""What a detector finds, and helpers that several share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyaudit.findings import Rule
+from keyaudit.keys.confidence import Floats
+from keyaudit.keys.layout import Layout
+
+WORD_BITS = 64  # No common generator hands out more at once.
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """An upper bound on the bits of each column, for someone who has seen the earlier ones."""
+
+    rule: Rule
+    message: str
+    bits: Floats = field(repr=False)
+    estimated: bool = False  # From frequencies, and so exact only for independent columns.
+    next_key: str | None = field(default=None, repr=False)
+
+
+# Takes the keys, and each column's bits after the detectors before it.
+Detector = Callable[[Layout, Floats], Iterator[Evidence]]
+
+
+def without(bits: Floats, columns: NDArray[np.intp] | slice) -> Floats:
+    lowered = bits.copy()
+    lowered[columns] = 0
+    return lowered
+
+
+def positions(columns: NDArray[np.integer]) -> str:
+    """Such as "position 3" or "positions 1-8, 12", counted from 1."""
+    runs = np.split(columns + 1, np.flatnonzero(np.diff(columns) > 1) + 1)
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if len(spans) > 5:
+        return f"{len(columns)} positions from {columns[0] + 1} to {columns[-1] + 1}"
+    return f"position{'s' * (len(columns) > 1)} {', '.join(spans)}"
+
+
+def runs_through(hits: NDArray[np.bool_], bits: Floats) -> bool:
+    """Whether a generator's marks recur in every word, so that it made the whole key."""
+    gaps = np.bincount(np.cumsum(hits), np.where(hits, 0, bits))
+    scattered = bool((gaps[1:-1] > 0).any()) or bits[hits].sum() >= bits.sum() / 2
+    return bool(hits.any() and scattered and gaps.max() < WORD_BITS)

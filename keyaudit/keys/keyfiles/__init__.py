@@ -1,0 +1,1 @@
+"""Key and certificate files. All but `recognise` need the `keyfiles` extra."""

@@ -1,0 +1,1 @@
+"""Generators that keyaudit runs itself: commands and Python functions."""

@@ -1,0 +1,42 @@
+"""Collects keys from a command in any language."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from keyaudit.findings import KeyauditError
+from keyaudit.keys.live.processes import Finished, run_process
+from keyaudit.keys.token_files import Selection, read_tokens
+
+# Of three runs that start within a second, two see the same second on the clock.
+AT_ONCE = 3
+MAX_RUNS = 300
+RERUN_SECONDS = 2.0
+SHELL_CAUSES = {126: " (it cannot be executed)", 127: " (it was not found)"}
+
+
+def command_runs(command: str, count: int, timeout: float, selection: Selection) -> list[list[str]]:
+    """The keys of each run. A command that prints few is run again, for a short while."""
+    runs: list[list[str]] = []
+    deadline = time.monotonic() + min(RERUN_SECONDS, timeout)
+    lines = count * 2 + 100 if selection.by_line else float("inf")
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        while not runs or (
+            sum(map(len, runs)) < count and len(runs) < MAX_RUNS and time.monotonic() < deadline
+        ):
+            results = pool.map(lambda _: run_process(command, timeout, lines=lines), range(AT_ONCE))
+            runs += [_keys(result, timeout, selection)[:count] for result in results]
+    return runs
+
+
+def _keys(result: Finished, timeout: float, selection: Selection) -> list[str]:
+    output = result.output
+    if result.code is None and not result.cut_short:
+        raise KeyauditError(f"the command did not finish in {timeout:g} seconds. See --timeout.")
+    if result.code:
+        raise KeyauditError(
+            f"the command failed with exit code {result.code}{SHELL_CAUSES.get(result.code, '')}. "
+            "Its messages are hidden, as they may hold a key: run it yourself to see them."
+        )
+    if result.cut_short and selection.by_line:
+        output = output[: output.rfind(b"\n") + 1]
+    return list(read_tokens(output, "the command's output", selection).keys)

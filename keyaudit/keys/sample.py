@@ -1,0 +1,64 @@
+"""Keys to audit, with the place of each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from keyaudit.estimator import MAX_LENGTH
+from keyaudit.findings import KeyauditError, Location
+
+MAX_KEYS = 20_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    keys: Sequence[str] = field(repr=False)
+    lines: Sequence[int] = field(repr=False)  # Or the number of each key, where there is no file.
+    path: str | None = None
+    origin: Location | None = None  # The function or command that made the keys.
+    run: int | None = None
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        source = self.path or "the sample"
+        if not self.keys:
+            raise KeyauditError(f"{source} holds no keys.")
+        if len(self.keys) > MAX_KEYS:
+            raise KeyauditError(f"{source} holds more than the limit of {MAX_KEYS:,} keys.")
+        if len(longest := max(self.keys, key=len)) > MAX_LENGTH:
+            place = self.name(self.keys.index(longest))
+            raise KeyauditError(f"{place} is longer than the limit of {MAX_LENGTH:,} characters.")
+
+    def place(self, index: int) -> Location:
+        if self.path:
+            return Location(self.path, self.lines[index])
+        return self.origin or Location(name=self.name(index))
+
+    def name(self, index: int) -> str:
+        if self.path:
+            return f"{self.path}:{self.lines[index]}"
+        return f"key {self.lines[index]}" + (f" of run {self.run}" if self.run else "")
+
+
+def sample_of(
+    keys: Iterable[object], origin: Location | None = None, run: int | None = None
+) -> Sample:
+    """Text is taken without its line end, and blank keys are left out. Raw bytes become hex."""
+    given = list(keys)
+    if set(map(type, given)) != {str}:
+        given = _as_text(given)
+    texts = [str(key).rstrip("\r\n") for key in given]
+    lines = [number for number, key in enumerate(texts, 1) if key.strip()]
+    if len(lines) < len(texts):
+        texts = [texts[number - 1] for number in lines]
+    return Sample(texts, lines, origin=origin, run=run)
+
+
+def _as_text(keys: list[object]) -> list[object]:
+    for key in keys:
+        if not isinstance(key, str | bytes | bytearray | memoryview):
+            raise KeyauditError(f"a key must be str or bytes, not {type(key).__name__}.")
+    binary = [bytes(key) for key in keys if isinstance(key, bytes | bytearray | memoryview)]
+    joined = b"".join(key.rstrip(b"\r\n") for key in binary)
+    spell = bytes.decode if joined.isascii() and joined.decode().isprintable() else bytes.hex
+    spelled = map(spell, binary)
+    return [key if isinstance(key, str) else next(spelled) for key in keys]

@@ -1,0 +1,99 @@
+"""Passphrases, whose symbols are words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from keyaudit.keys.confidence import FALSE_ALARM, equal_pairs, most_bits
+from keyaudit.keys.layout import Layout
+
+WORD = r"(?:[A-Z]?[a-z]{1,24}|[A-Z]{2,24})"
+PHRASE = re.compile(
+    rf"{WORD}\d{{0,4}}([ ,._+-]){WORD}\d{{0,4}}(?:(?:\1|-)(?:{WORD}\d{{0,4}}|\d{{1,6}}))+"
+    r"|(?:[A-Z][a-z]{2,24}){4,}\d{0,4}"
+)
+SEPARATOR = re.compile(r"[ ,._+-]")
+PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+# Word lists are indexed by bits or by dice.
+USUAL_SIZES = sorted([2**power for power in range(4, 18)] + [6**power for power in range(3, 7)])
+LETTER_BITS = math.log2(26)
+
+
+def word_counts(keys: Sequence[str]) -> list[int]:
+    """How many words and numbers each key has if it is a passphrase, and otherwise 0."""
+    parts = [PART.findall(key) if PHRASE.fullmatch(key) else () for key in keys]
+    if not any(parts):
+        return [0] * len(keys)
+    # Random keys can look like words by luck, but then most keys of their shape do not.
+    shapes = [(len(key), len(SEPARATOR.findall(key))) for key in keys]
+    others = Counter(shape for shape, own in zip(shapes, parts, strict=True) if not own)
+    phrases = Counter(shape for shape, own in zip(shapes, parts, strict=True) if own)
+    # Groups of one length, as in a recovery code, are words only if they recur.
+    grouped = [bool(own) and _is_grouped(key) for key, own in zip(keys, parts, strict=True)]
+    groups = [part for own in compress(parts, grouped) for part in own]
+    distinct = set(groups)
+    possible = len(set("".join(distinct))) ** max(map(len, distinct), default=0)
+    recur = len(distinct) < min(0.9 * len(groups), possible / 8, len(groups) - 20)
+    recur |= 2 * sum(grouped) < phrases.total()  # Or if they are the exception among phrases.
+    return [
+        len(own) if phrases[shape] > others[shape] and (recur or not even) else 0
+        for own, shape, even in zip(parts, shapes, grouped, strict=True)
+    ]
+
+
+def are_phrases(keys: Sequence[str]) -> bool:
+    return bool(PHRASE.fullmatch(keys[0])) and all(word_counts(keys))
+
+
+def _is_grouped(key: str) -> bool:
+    groups = SEPARATOR.split(key)
+    return len(groups) > 1 and len(set(map(len, groups))) == 1
+
+
+def word_layout(keys: Sequence[str], luck: float) -> Layout:
+    """A column for each word. Columns that draw on one list are sized together."""
+    index: dict[str, int] = {}
+    numbered = [index.setdefault(part, len(index)) for key in keys for part in PART.findall(key)]
+    codes = np.array(numbered, np.int64).reshape(len(keys), -1)
+    spelled = np.array([len(w) * (math.log2(10) if w.isdigit() else LETTER_BITS) for w in index])
+    bits = spelled[codes].max(axis=0) + 1 / 16  # Shorter words add a little.
+    pools = _pools(codes, len(index))
+    for pool in pools:
+        bits[pool] = np.minimum(bits[pool], _list_bits(codes[:, pool], luck))
+    bits[(codes == codes[0]).all(axis=0) & (len(keys) > 3)] = 0
+    size = f"lists of at most {2 ** bits.max():,.0f}" if bits.max() < 18 else "an unknown list"
+    return Layout(codes, bits, bits, f"{codes.shape[1]} words from {size}")
+
+
+def _pools(codes: np.ndarray, vocabulary: int) -> list[list[int]]:
+    """Columns share a list if their words match across them about as often as within them."""
+    counts = [np.bincount(column, minlength=vocabulary) for column in codes.T]
+    within = [2 * equal_pairs(column) for column in counts]
+    pools: list[list[int]] = []
+    for column, own in enumerate(counts):
+        for pool in pools:
+            across, most = int(own @ counts[pool[0]]), max(within[column], within[pool[0]])
+            if most - across <= 8 * math.sqrt(most) + 4:
+                pool.append(column)
+                break
+        else:
+            pools.append([column])
+    return pools
+
+
+def _list_bits(codes: np.ndarray, luck: float) -> float:
+    """The size of a word list in bits, from how often its words recur."""
+    counts = np.unique(codes, return_counts=True)[1]
+    pairs, all_pairs = equal_pairs(counts), math.comb(codes.size, 2)
+    most = float(most_bits(pairs, max(all_pairs, 1), luck))
+    if counts.min() >= 3 and counts.mean() >= 20:  # Every word has shown.
+        return math.log2(len(counts))
+    if pairs >= 30 and luck > FALSE_ALARM:
+        least = max(len(counts), all_pairs / (pairs + 3.5 * math.sqrt(pairs)))
+        usual = [math.log2(size) for size in USUAL_SIZES if size >= least]
+        return min([most, *usual])
+    return most
