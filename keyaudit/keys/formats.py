@@ -6,6 +6,7 @@ reading, such as base62 for keys that only happen to lack the four letters that 
 
 import math
 import re
+import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 from operator import eq
@@ -25,6 +26,7 @@ UUID = re.compile(rb"[\da-f]{8}-[\da-f]{4}-([1-8])[\da-f]{3}-[89ab][\da-f]{3}-[\
 ULID = re.compile(rf"01[{CROCKFORD.orders[0]}]{{24}}".encode())
 UUID_VERSION, UUID_VARIANT, UUID_NODE = 14, 19, 24
 UUID_TIME_END = {b"1": 18, b"6": 18, b"7": 13}
+SECONDS_FROM_1582 = 12_219_292_800
 ULID_TIME_END = 10
 PLAUSIBLE_ROWS = 200  # Enough to rule out luck, for checks that take a key at a time.
 
@@ -184,9 +186,20 @@ def _read_uuid(codes: Bytes, start: int, ceiling: Floats) -> tuple[str, dict[str
     ceiling[start + UUID_VERSION] = 0
     ceiling[start + UUID_VARIANT] = min(2, ceiling[start + UUID_VARIANT])
     parts = {}
-    if version in UUID_TIME_END:
+    # Random digits written as a UUID can show such a version by luck, but seldom a recent date.
+    if version in UUID_TIME_END and (len(codes) > 3 or _is_recent(codes[0, start:].tobytes())):
         parts["time"] = start + np.arange(UUID_TIME_END[version])
     return f"UUID version {version.decode()}", parts
+
+
+def _is_recent(uuid: bytes) -> bool:
+    low, middle, high = uuid.split(b"-")[:3]
+    if high.startswith(b"7"):
+        seconds = int(low + middle, 16) / 1e3
+    else:
+        digits = high[1:] + middle + low if high.startswith(b"1") else low + middle + high[1:]
+        seconds = int(digits, 16) / 1e7 - SECONDS_FROM_1582
+    return 0 < seconds < time.time() + 86_400
 
 
 def _describe(codes: Bytes, fields: Sequence[Field], ceiling: Floats) -> str:

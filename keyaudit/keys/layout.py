@@ -62,7 +62,7 @@ class Layout:
     @cached_property
     def padded(self) -> NDArray[np.bool_]:
         """The columns that shorter keys lack. Their frequencies say more of length than of bias."""
-        return np.logical_and((self.codes == PAD).any(axis=0), bool(self.fields))
+        return np.array((self.codes == PAD).any(axis=0) & bool(self.fields))
 
     def per_octet(self, bits: Floats) -> Floats:
         """Figures for each column, added up for each byte of `octets`."""
