@@ -17,6 +17,7 @@ from keyaudit.policy.characters import FOUR_CLASSES, PRINTABLE, CharClass
 from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
 
 MAX_PROFILES = 300_000
+MAX_CAP = 128
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,8 @@ class KeySpace:
     @cached_property
     def _passing(self) -> list[tuple[tuple[int, ...], int]]:
         """Each profile that can pass, with the shortest length at which it does."""
-        if math.prod(group.cap + 1 for group in self._groups) > MAX_PROFILES:
+        caps = [group.cap for group in self._groups]
+        if max(caps, default=0) > MAX_CAP or math.prod(cap + 1 for cap in caps) > MAX_PROFILES:
             raise KeyauditError("the policy counts too many characters by class to analyse.")
         return list(self._find_passing())
 

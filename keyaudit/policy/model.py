@@ -10,13 +10,14 @@ from typing import Self, Unpack
 
 from keyaudit.estimator import MAX_LENGTH, estimate
 from keyaudit.estimator.grades import OFFLINE_BITS
-from keyaudit.findings import Finding, KeyauditError, passes
+from keyaudit.findings import Finding, KeyauditError, Severity, passes
 from keyaudit.policy.checker import Check, find_violations, floor_finding
 from keyaudit.policy.constraints import Shape, screen
 from keyaudit.policy.keyspace import KeySpace
 from keyaudit.policy.options import Options, build_spec
 from keyaudit.policy.presets import PRESETS, find_preset, preset_options
 from keyaudit.policy.spec import Spec
+from keyaudit.policy.traps import NOT_MODELLED
 
 PathLike = str | os.PathLike[str]
 _PATH_LIKE = re.compile(r".*\.(?:toml|conf|json|tf|inf|cfg|txt|py|defs)|.*[/\\]pam\.d[/\\].*")
@@ -104,7 +105,8 @@ class Policy:
         if rating.guess_bits < self.min_bits:
             compliant = bool(self._spec.constraints) and passes(findings)
             findings += (floor_finding(rating.guess_bits, self.min_bits, compliant),)
-        return Check(findings, rating)
+        untested = (f for f in self._spec.findings if f.rule == NOT_MODELLED.id)
+        return Check((*findings, *(replace(f, severity=Severity.NOTE) for f in untested)), rating)
 
     def violations(
         self, password: str, context: Iterable[str] = (), show: bool = False

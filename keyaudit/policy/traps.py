@@ -41,7 +41,7 @@ NOT_ENFORCED = Rule(
 NOT_MODELLED = Rule(
     id="rule-not-modelled",
     severity=Severity.WARNING,
-    why="The figures leave this rule out, so the real policy may differ.",
+    why="keyaudit leaves this rule out, so the real system may answer differently.",
     fix="Check it by hand, or give the file or literal value that it depends on.",
 )
 ASSUMED = Rule(

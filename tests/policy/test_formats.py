@@ -128,7 +128,10 @@ def test_a_terraform_expression_is_unknown_and_never_the_default(load, traps, ex
     ],
 )
 def test_a_rule_that_cannot_be_modelled_is_reported(load, traps, text):
-    assert len(traps(load(text), "rule-not-modelled")) == 1
+    policy = load(text)
+    assert len(traps(policy, "rule-not-modelled")) == 1
+    check = policy.check("vR7#qz!Lp2^xW9mK$e4T")
+    assert (check.passed, [f.rule for f in check.findings]) == (True, ["rule-not-modelled"])
 
 
 def test_a_runaway_pattern_is_cut_short(load, monkeypatch):

@@ -19,7 +19,7 @@ class Module:
         self.values: dict[str, object] = {}
         self.places: dict[str, Location] = {}
         self._doubts: dict[str, list[Location]] = {}
-        self._star_imports: list[Location] = []
+        self._star_import = Location()  # The last one.
         try:
             with warnings.catch_warnings(action="ignore"):  # They would quote the source.
                 statements = ast.parse(document.text).body
@@ -33,7 +33,7 @@ class Module:
     def doubts_about(self, name: str) -> list[Location]:
         """Statements since its last plain assignment that may have changed a name."""
         since = self.places.get(name, Location()).line or 0
-        later = [place for place in self._star_imports if (place.line or 0) > since]
+        later = [self._star_import] if (self._star_import.line or 0) > since else []
         return self._doubts.get(name, []) + later
 
     def _follow(self, statement: ast.stmt) -> bool:
@@ -67,7 +67,7 @@ class Module:
         for node in ast.walk(statement):
             match node:
                 case ast.alias("*"):
-                    self._star_imports.append(self._document.at(node.lineno))
+                    self._star_import = self._document.at(node.lineno)
                     continue
                 case ast.alias(original, alias):
                     name = alias or original
@@ -84,7 +84,11 @@ class Module:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return UNKNOWN if self.doubts_about(name) else self.values.get(name, UNKNOWN)
+                return (
+                    UNKNOWN
+                    if name in self._doubts or self.doubts_about(name)
+                    else self.values.get(name, UNKNOWN)
+                )
             case ast.List(items) | ast.Tuple(items):
                 return self._list(items)
             case ast.Starred(value) | ast.FormattedValue(value, -1, None):
