@@ -100,6 +100,25 @@ def xorshift_plus(m):
         yield from divmod((first + second) & MASK64, 2**32)
 
 
+def splitmix(m):
+    for state in itertools.count(m.bits(64), 0x9E3779B97F4A7C15):
+        mixed = state & MASK64
+        mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & MASK64
+        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & MASK64
+        yield from divmod(mixed ^ mixed >> 31, 2**32)
+
+
+def xoroshiro_starstar(m):
+    def rotated(word, count):
+        return (word << count | word >> 64 - count) & MASK64
+
+    first, second = m.bits(64), m.bits(64)
+    while True:
+        yield from divmod(rotated(first * 5 & MASK64, 7) * 9 & MASK64, 2**32)
+        second ^= first
+        first, second = (rotated(first, 24) ^ second ^ second << 16) & MASK64, rotated(second, 37)
+
+
 def secure(m):
     return iter(lambda: m.bits(32), None)
 
@@ -123,6 +142,10 @@ def packed(words, order):
     return lambda take: b"".join(word.to_bytes(4, order) for word in take(words))
 
 
+def with_crc(data):
+    return data + zlib.crc32(data).to_bytes(4)
+
+
 def as_uuid(take):
     return str(uuid.UUID(bytes=packed(4, "big")(take), version=4))
 
@@ -136,6 +159,8 @@ SPELLINGS = {
     "scaled62": (142.9, lambda take: "".join(LETTERS_FIRST[w * 62 >> 32] for w in take(24))),
     "modulo36": (129.2, lambda take: "".join(BASE36[(w >> 1) % 36] for w in take(25))),
     "number62": (128, lambda take: _digits(int.from_bytes(packed(4, "big")(take)), BASE62, 22)),
+    "padded": (128, lambda take: "".join(f"{word:010d}" for word in take(4))),
+    "framed": (128, lambda take: with_crc(b"\1" + packed(4, "big")(take)).hex()),
     "decimals": (128, lambda take: "-".join(map(str, take(4)))),
 }
 
@@ -156,7 +181,8 @@ for (source_name, source), (spelling, (bits, spell)) in itertools.product(
         bits if source is secure else None,
         spelled(source, spell),
     )
-VARIANTS["xorshift_plus_hex"] = None, spelled(xorshift_plus, lambda t: packed(4, "big")(t).hex())
+for source in (xorshift_plus, splitmix, xoroshiro_starstar):
+    VARIANTS[f"{source.__name__}_hex"] = None, spelled(source, lambda t: packed(4, "big")(t).hex())
 
 
 # Other layouts
@@ -172,10 +198,6 @@ def grouped(text, size, mark="-"):
 
 def phrase(m, size, count, mark):
     return mark.join(_words(size)[m.below(size)] for _ in range(count))
-
-
-def with_crc(data):
-    return data + zlib.crc32(data).to_bytes(4)
 
 
 def base58check(data):
@@ -227,6 +249,7 @@ each("bar_binary", 112, lambda m: f"{m.bits(112):0112b}")
 counted("bar_counter_hex", 112, lambda m, i, s: f"{i:07x}" + m.urandom(14).hex())
 counted("bar_node_counter", 112, lambda m, i, s: f"{s[:5].hex()}{i:06x}{m.urandom(14).hex()}")
 counted("bar_row_base62", 113.1, lambda m, i, s: f"{i}|{m.text(BASE62, 19)}")
+each("bar_modulo_bias", 113.5, lambda m: "".join(BASE62[byte % 62] for byte in m.urandom(20)))
 each("password", 131.1, lambda m: m.text(PASSWORD, 20))
 each("licence_key", 122.7, lambda m: grouped(m.text(READABLE, 25), 5))
 each("lower_groups", 131.6, lambda m: grouped(m.text(string.ascii_lowercase, 28), 4))
@@ -271,6 +294,8 @@ each("replacement_bytes", None, lambda m: b64(m.urandom(24).decode("ascii", "rep
 each("anded_bits", None, lambda m: b64((m.bits(240) & m.bits(240)).to_bytes(30)))
 each("smaller_of_two", None, lambda m: "".join(min(m.text(BASE62, 2)) for _ in range(20)))
 each("stuttering", None, lambda m: stuttering(m, BASE62, 32, 5))
+each("modulo_bias", None, lambda m: "".join(BASE62[byte % 62] for byte in m.urandom(19)))
+each("lower_cased", None, lambda m: b64(m.urandom(18))[:22].lower())
 each("mirrored", None, lambda m: (half := m.text(BASE62, 14)) + half[::-1])
 each("masked_copy", None, lambda m: b64((half := m.urandom(11)) + bytes(b ^ 90 for b in half)))
 each(
@@ -299,3 +324,8 @@ counted(
 counted("prime_stride", None, lambda m, i, s: str(i * int.from_bytes(s) % (2**127 - 1)))
 counted("per_batch", None, lambda m, i, s: digest("md5", (s, i // 50)).hex() + m.urandom(8).hex())
 VARIANTS["hash_chain"] = None, chained
+counted("time_and_hash", None, lambda m, i, s: f"{ms(m):012x}" + digest("md5", i).hex())
+VARIANTS["time_and_twister"] = (
+    None,
+    lambda m: (f"{ms(m):012x}{key}" for key in VARIANTS["twister_hex"][1](m)),
+)

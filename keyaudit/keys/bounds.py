@@ -8,7 +8,7 @@ import numpy as np
 
 from keyaudit.findings import Rule
 from keyaudit.keys.confidence import FALSE_ALARM, Floats
-from keyaudit.keys.detectors import DETECTORS
+from keyaudit.keys.detectors import DETECTORS, checksums
 from keyaudit.keys.formats import character_layout
 from keyaudit.keys.layout import Layout
 from keyaudit.keys.readings import readings
@@ -103,15 +103,18 @@ def _stretched(bits: Floats, width: int) -> Floats:
 def _account(layout: Layout) -> Bound:
     bits = proved = layout.ceiling
     ceiling = total = round(float(bits.sum()), 6)
-    steps, next_key = [], None
+    steps, next_key, whole = [], None, layout
     for detect in DETECTORS:
         for evidence in detect(layout, bits) if bits.any() else ():
             if not evidence.estimated:
                 proved = np.where(evidence.bits < bits, evidence.bits, proved)
             bits = evidence.bits
-            next_key = next_key or evidence.next_key
+            if layout.ceiling[layout.body].sum() == whole.ceiling[whole.body].sum():
+                next_key = next_key or evidence.next_key
             bound = round(float(min(proved.sum(), bits.sum() + ESTIMATE_MARGIN)), 6)
             if bound < total - SMALLEST_LOSS:
                 total = bound
                 steps.append(Step(evidence.rule, evidence.message, total))
+        if detect is not checksums.detect:  # A clock is read from its constant first digits.
+            layout = layout.cropped(bits)
     return Bound(layout.description, ceiling, tuple(steps), tuple(bits.tolist()), next_key)

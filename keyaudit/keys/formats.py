@@ -14,7 +14,16 @@ from operator import eq
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.keys.alphabets import BASE36, CROCKFORD, Alphabet, alphabet_of, narrowed, values_in
+from keyaudit.keys.alphabets import (
+    BASE36,
+    COMMON,
+    CROCKFORD,
+    STANDARD,
+    Alphabet,
+    alphabet_of,
+    narrowed,
+    values_in,
+)
 from keyaudit.keys.confidence import Floats, largest_alphabet
 from keyaudit.keys.layout import PAD, Bytes, Columns, Field, Layout
 
@@ -28,6 +37,7 @@ UUID_VERSION, UUID_VARIANT, UUID_NODE = 14, 19, 24
 UUID_TIME_END = {b"1": 18, b"6": 18, b"7": 13}
 SECONDS_FROM_1582 = 12_219_292_800
 ULID_TIME_END = 10
+LONG_STRETCH = 16
 PLAUSIBLE_ROWS = 200  # Enough to rule out luck, for checks that take a key at a time.
 
 
@@ -143,8 +153,22 @@ def _fields(
         digits = np.zeros_like(fixed)
         digits[start:stop] = np.logical_not(foreign) | varying[start:stop]
         runs = [(a, b) for a, b in _runs(digits) if varying[a:b].any() or b - a == stop - start]
-        fields += [Field(a, b, chosen) for a, b in runs]
+        fields += [part for a, b in runs for part in _parted(Field(a, b, chosen), seen)]
     return tuple(fields)
+
+
+def _parted(whole: Field, seen: Mask) -> list[Field]:
+    """A long stretch that uses all of a narrower alphabet, as hex after a base36 clock does."""
+    counts = seen[whole.start : whole.stop].sum(axis=1)
+    for alphabet in (a for a in STANDARD if whole.alphabet.name in COMMON and a.size in counts):
+        wanted = np.isin(np.arange(256), list(alphabet.orders[0].encode("latin-1")))
+        for start, stop in _runs((seen[whole.start : whole.stop] == wanted).all(axis=1)):
+            if stop - start >= LONG_STRETCH and alphabet.size < whole.alphabet.size:
+                edges = (whole.start, whole.start + start, whole.start + stop, whole.stop)
+                kinds = (whole.alphabet, alphabet, whole.alphabet)
+                parts = map(Field, edges, edges[1:], kinds)
+                return [part for part in parts if part.start < part.stop]
+    return [whole]
 
 
 def _symbols(seen: Mask) -> set[int]:

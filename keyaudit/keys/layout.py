@@ -1,9 +1,9 @@
 """Keys of one format as a table: a row for each key, and a column for each position."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +62,19 @@ class Layout:
     @cached_property
     def padded(self) -> NDArray[np.bool_]:
         """The columns that shorter keys lack. Their frequencies say more of length than of bias."""
-        return np.array((self.codes == PAD).any(axis=0) & bool(self.fields))
+        return np.array((self.codes == PAD).any(axis=0) & (self.codes.dtype == np.uint8))
+
+    def cropped(self, bits: Floats) -> Self:
+        """With a body that lacks its worthless ends, so that the rest is one generator's output."""
+        live = np.flatnonzero(bits[self.body])
+        if not live.size or (live[0] == 0 and live[-1] >= len(self.body) - 2):
+            return self
+        spare = (len(self.body) - 1 - live[-1]) % 2  # Bytes are counted from the right.
+        start, stop = int(self.body[live[0]]), int(self.body[live[-1] + spare]) + 1
+        fields = (
+            Field(max(f.start, start), min(f.stop, stop), f.alphabet) for f in self.body_fields
+        )
+        return replace(self, fields=tuple(f for f in fields if f.start < f.stop))
 
     def per_octet(self, bits: Floats) -> Floats:
         """Figures for each column, added up for each byte of `octets`."""

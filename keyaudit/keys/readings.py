@@ -6,12 +6,13 @@ at the order of the digits only hides patterns.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from keyaudit.keys.alphabets import BASE36, BASE64, values_in
 from keyaudit.keys.formats import character_layout
-from keyaudit.keys.layout import Bytes, Layout, Reading
+from keyaudit.keys.layout import Bytes, Field, Layout, Reading
 
 MAX_NUMBER_DIGITS = 512  # Conversion is quadratic, and no program writes longer keys as numbers.
 FEWEST_KEYS = 8
@@ -77,10 +78,20 @@ def _is_number(layout: Layout, order: str) -> bool:
     return int(first.max()) < min(len(order) - 1, 2 * len(np.unique(first)) + 4)
 
 
+def _numbers(layout: Layout, order: str) -> Iterator[Field]:
+    """Fields, cut into equal parts where each part starts as the first does: with a low digit."""
+    for part in layout.body_fields:
+        highest = values_in(order, layout.codes[:, part.start : part.stop]).max(axis=0)
+        sizes = range(3, len(highest) // 2 + 1) if highest[0] < len(order) - 1 else ()
+        equal = (s for s in sizes if len(highest) % s == 0 and (highest[::s] == highest[0]).all())
+        edges = range(part.start, part.stop + 1, next(equal, len(highest)))
+        yield from (Field(start, stop, part.alphabet) for start, stop in pairwise(edges))
+
+
 def _as_numbers(layout: Layout, order: str, luck: float) -> Reading:
     """Each field as one number, in as many whole bytes as its largest value needs."""
-    blocks = []
-    for part in layout.body_fields:
+    blocks, parts = [], list(_numbers(layout, order))
+    for part in parts:
         digits = values_in(order, layout.codes[:, part.start : part.stop]).astype(np.int64)
         numbers = np.zeros(len(digits), object)
         for start in range(0, digits.shape[1], 7):  # Seven digits of any base fit a machine word.
@@ -91,12 +102,14 @@ def _as_numbers(layout: Layout, order: str, luck: float) -> Reading:
         data = b"".join([number.to_bytes(size) for number in numbers])
         blocks.append(np.frombuffer(data, np.uint8).reshape(-1, size))
     sizes = [block.shape[1] for block in blocks]
-    return Reading(_hex_layout(np.hstack(blocks), luck), partial(_encode, layout, order, sizes))
+    return Reading(
+        _hex_layout(np.hstack(blocks), luck), partial(_encode, layout, order, parts, sizes)
+    )
 
 
-def _encode(layout: Layout, order: str, sizes: list[int], key: str) -> str:
+def _encode(layout: Layout, order: str, parts: list[Field], sizes: list[int], key: str) -> str:
     body = ""
-    for part, size in zip(layout.body_fields, sizes, strict=True):
+    for part, size in zip(parts, sizes, strict=True):
         digits = _digits(int(key[: 2 * size], 16), order, part.stop - part.start)
         if not layout.codes[:, part.start].all():  # Such keys drop their leading zeros.
             digits = digits.lstrip(order[0]).rjust(len(digits), "\0")

@@ -10,6 +10,7 @@ from keyaudit.keys.detectors import (
     linear,
     rank,
     relations,
+    scrambled,
     shared_parts,
     truncated,
     twister,
@@ -19,10 +20,11 @@ from keyaudit.keys.evidence import Detector
 # Those that name a cause come before those that only see its effects.
 DETECTORS: tuple[Detector, ...] = (
     checksums.detect,
+    clocks.detect,
     hashes.detect,
     twister.detect,
     truncated.detect,
-    clocks.detect,
+    scrambled.detect,
     congruential.detect,
     relations.detect,
     linear.detect,

@@ -20,6 +20,8 @@ BIASED_SYMBOLS = Rule(
     fix="Encode a secure generator's bytes unchanged, or draw each symbol with secrets.choice.",
 )
 
+FEWEST_POOLED = 8
+
 
 def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
     if (narrow := np.flatnonzero(layout.used < bits)).size:
@@ -29,6 +31,10 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
     if layout.padded.any() and (lowered := _short_keys(layout, bits)).sum() < bits.sum():
         bits = lowered
         yield Evidence(BIASED_SYMBOLS, "short keys are common", bits)
+    if layout.alphabet and (lowered := _pooled(layout, bits)).sum() < bits.sum():
+        message = f"some symbols are too common at {positions(np.flatnonzero(lowered < bits))}"
+        bits = lowered
+        yield Evidence(BIASED_SYMBOLS, message, bits)
     commonest = [np.bincount(column).max() for column in layout.codes.T]
     chance = FALSE_ALARM / np.exp2(layout.ceiling).sum()
     measured = most_bits(commonest, len(layout.codes), chance)
@@ -36,6 +42,25 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
     if (uneven := np.flatnonzero(measured < bits)).size:
         message = f"some symbols are too common at {positions(uneven)}"
         yield Evidence(BIASED_SYMBOLS, message, np.minimum(bits, measured), estimated=True)
+
+
+def _pooled(layout: Layout, bits: Floats) -> Floats:
+    """Columns that are biased alike, as by `byte % 62`, give a far tighter limit together."""
+    columns = layout.body[(bits[layout.body] > 0) & ~layout.padded[layout.body]]
+    training, testing = layout.codes[0::2, columns], layout.codes[1::2, columns]
+    if len(columns) < FEWEST_POOLED or len(testing) < 500:
+        return bits
+    counts = np.bincount(training.ravel(), minlength=256)
+    favoured = counts >= 0.9 * counts.max()
+    hits = favoured[testing].sum(axis=0)
+    usual = np.median(hits)
+    alike = abs(hits - usual) <= 4 * np.sqrt(usual * (1 - usual / len(testing)))
+    if alike.sum() < FEWEST_POOLED:
+        return bits
+    each = most_bits(hits[alike].sum(), alike.sum() * len(testing), FALSE_ALARM**1.5)
+    lowered = bits.copy()
+    lowered[columns[alike]] = np.minimum(bits[columns[alike]], each + np.log2(favoured.sum()))
+    return lowered
 
 
 def _short_keys(layout: Layout, bits: Floats) -> Floats:

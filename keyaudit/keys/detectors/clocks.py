@@ -100,7 +100,8 @@ def _dates(codes: Bytes, start: int, order: str) -> Iterator[Clock]:
         values = values * len(order) + values_in(order, column)
         steps = np.diff(values)
         recent = steps[1 - NEIGHBOURS :]
-        for unit, rate in UNITS.items():
+        in_hex = not codes[:, start:stop].tobytes().strip(HEX.orders[0].encode())
+        for unit, rate in () if in_hex and len(order) > 16 else UNITS.items():
             if EARLIEST * rate <= values.min() and values.max() <= latest * rate:
                 ordered = max((steps >= 0).mean(), (steps <= 0).mean())
                 # Ten keys must be in perfect order to rule out luck.

@@ -11,12 +11,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.evidence import Evidence, without
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.layout import Columns, Layout
 
 HASHED_VALUE = Rule(
     id="hashed-value",
@@ -45,7 +43,7 @@ LABELS = [
 ]
 NAMESPACES = [uuid.NAMESPACE_DNS, uuid.NAMESPACE_URL, uuid.NAMESPACE_OID]
 LOOKUP_OCTETS = 6  # A UUID keeps this much of a hash before its version.
-FEWEST_OCTETS = 8
+FEWEST_OCTETS, MAX_OCTETS = 8, 64
 FULL_EFFORT_KEYS = 10_000
 YEAR = 366 * 86_400
 
@@ -72,18 +70,17 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
             return
 
 
-def _places(layout: Layout) -> Iterator[tuple[np.ndarray, list[bytes]]]:
-    """Where a digest may start: the body, or its last stretch after constant digits."""
-    constant = np.flatnonzero(layout.per_octet(layout.ceiling)[:-FEWEST_OCTETS] == 0)
+def _places(layout: Layout) -> Iterator[tuple[Columns, list[bytes]]]:
+    """Where a digest may start: at the body, or at its last field."""
     last = layout.body_fields[-1]
-    skips = {0, int(constant[-1]) + 1 if constant.size else 0}
-    if last.stop - last.start >= 2 * FEWEST_OCTETS:
+    skips = {0}
+    if last.stop - last.start >= 4 * FEWEST_OCTETS:
         skips.add(layout.octets.shape[1] - (last.stop - last.start) // 2)
     for skip in sorted(skips):
-        octets = layout.octets[:, skip : skip + 64]
-        if layout.per_octet(layout.ceiling)[skip : skip + LOOKUP_OCTETS].all():
+        octets = layout.octets[:, skip : skip + MAX_OCTETS]
+        if layout.per_octet(layout.used)[skip : skip + LOOKUP_OCTETS].min() >= 7:
             start = max(0, 2 * skip - len(layout.body) % 2)
-            yield layout.body[start : start + 128], [row.tobytes() for row in octets]
+            yield layout.body[start : start + 2 * MAX_OCTETS], [row.tobytes() for row in octets]
 
 
 def _hasher(name: str) -> "Callable[[bytes], hashlib._Hash]":
@@ -130,14 +127,18 @@ def _sources(count: int, size: int) -> Iterator[Source]:
     dense, sparse = max(1, (count - 1) | 1), (count // 5) | 1
     effort = max(0.03, min(1, count / FULL_EFFORT_KEYS))
     now = time.time()
+    fitting = [name for name in HASHES if _hasher(name)(b"").digest_size >= size]
+    exact = [name for name in fitting if _hasher(name)(b"").digest_size == size]
+    likely = tuple(dict.fromkeys([*exact[:1], *fitting]))[:4]
 
     def some(start: float, stop: float, step: int, most: int) -> range:
         return range(int(start), int(stop), step)[: int(most * effort)]
 
     yield Source("a counter", some(0, 2**24, sparse, 5000), hashes=tuple(HASHES))
     seconds = some(now + count, now - 4 * YEAR, -sparse, 64_000)
-    yield Source("the time in seconds", seconds, hashes=("SHA-512",) if size > 32 else COMMON)
-    yield Source("a counter", some(0, 2**32, dense, 10_000))
+    yield Source("the time in seconds", seconds, hashes=likely[:2])
+    yield Source("the time in seconds", seconds[::2], hashes=likely[2:])
+    yield Source("a counter", some(0, 2**32, dense, 10_000), hashes=likely)
     for length in (4, 8):
         for order in ("big", "little"):
             spell = partial(int.to_bytes, length=length, byteorder=order)

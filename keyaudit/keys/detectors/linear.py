@@ -72,7 +72,7 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
             yield evidence
     if not bits[layout.body].any():
         return
-    for table, unit_bits in _unit_bits(layout):
+    for table, unit_bits in _unit_bits(layout, bits):
         if length := _stream_length(table.ravel()[-TWISTER_BITS - CONFIRMING_BITS :]):
             message = f"one bit in every {unit_bits} obeys a recurrence of {length:,} bits"
             yield Evidence(LINEAR_GENERATOR, message, without(bits, layout.body))
@@ -117,13 +117,13 @@ def _next_bit(sequence: Bits, taps: int) -> int:
     return (newest_lowest & taps >> 1).bit_count() & 1
 
 
-def _unit_bits(layout: Layout) -> Iterator[tuple[Bits, str]]:
+def _unit_bits(layout: Layout, bits: Floats) -> Iterator[tuple[Bits, str]]:
     """One bit of each symbol, byte or word, in the order in which they may have been drawn."""
     assert layout.alphabet
     rows = TWISTER_BITS + CONFIRMING_BITS
     base, codes = (
         layout.alphabet.size,
-        layout.codes[-rows:, layout.body[layout.used[layout.body] > 0]],
+        layout.codes[-rows:, layout.body[bits[layout.body] > 0]],
     )
     if base % 2 == 0:
         digits = [values_in(order, codes) for order in layout.alphabet.orders]

@@ -30,7 +30,7 @@ BLOCK_READERS = {
     "X9.42 DH PARAMETERS": binary.der_group,
 }
 KEYLESS_BLOCKS = ("EC PARAMETERS", "DSA PARAMETERS", "X509 CRL", "PGP SIGNATURE")
-DAMAGED = "is damaged, or of a kind that keyaudit does not know"
+DAMAGED = "is damaged, encrypted, or of a kind that keyaudit does not know"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +73,11 @@ def read_key_file(data: bytes, source: str, contents: Contents) -> None:
         _web_keys(text, place, contents)
     if putty := PUTTY.search(text):
         contents.add(place(0), "the key", lambda: binary.ssh_key(_decoded(putty[1])))
+    if not data.strip():
+        contents.unreadable.append(f"{source} is empty.")
     if contents.size == before and not any(label in text for label in KEYLESS_BLOCKS):
         load = partial(_block_keys, "", text) if text else partial(binary.der_keys, data)
-        contents.add(Location(source), "the file is encrypted, or", load)
+        contents.add(Location(source), "the file", load)
 
 
 def _decoded(body: str) -> bytes:
