@@ -84,6 +84,11 @@ def test_few_sound_keys_raise_no_alarm(tokens, name, count):
         ("xorshift_plus_hex", 500, "linear-generator", 0, 0),
         ("node_scaled62", 1000, "linear-generator", 0, 0),
         ("twister_top_bytes", 1300, "linear-generator", 0, 0),
+        ("splitmix_hex", 5, "linear-generator", 0, 0),
+        ("xoroshiro_starstar_hex", 200, "linear-generator", 0, 0),
+        ("time_and_twister", 1000, "linear-generator", 0, 0),
+        ("lcg32_padded", 100, "congruential-generator", 0, 0),
+        ("modulo_bias", 10_000, "biased-symbols", 107.8, 110.5),
         ("uuid5_counter", 8000, "hashed-value", 0, 0),
     ],
 )

@@ -5,11 +5,15 @@ of n. A salt, or a prefix that is not listed here, defeats it.
 """
 
 import hashlib
+import struct
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
@@ -42,10 +46,13 @@ LABELS = [
     for mark in ("", ":", "-", "_")
 ]
 NAMESPACES = [uuid.NAMESPACE_DNS, uuid.NAMESPACE_URL, uuid.NAMESPACE_OID]
-LOOKUP_OCTETS = 6  # A UUID keeps this much of a hash before its version.
+PATTERNS = (*LABELS, b"%x", b"%06d", b"%08d", *(space.bytes + b"%d" for space in NAMESPACES))
+PACKINGS: tuple[Callable[[int], bytes], ...] = (
+    *(struct.Struct(layout).pack for layout in (">I", "<I", ">Q", "<Q")),
+    b"%d\n".__mod__,
+)
 FEWEST_OCTETS, MAX_OCTETS = 8, 64
 FULL_EFFORT_KEYS = 10_000
-YEAR = 366 * 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +85,7 @@ def _places(layout: Layout) -> Iterator[tuple[Columns, list[bytes]]]:
         skips.add(layout.octets.shape[1] - (last.stop - last.start) // 2)
     for skip in sorted(skips):
         octets = layout.octets[:, skip : skip + MAX_OCTETS]
-        if layout.per_octet(layout.used)[skip : skip + LOOKUP_OCTETS].min() >= 7:
+        if layout.per_octet(layout.used)[skip : skip + 4].min() >= 7:
             start = max(0, 2 * skip - len(layout.body) % 2)
             yield layout.body[start : start + 2 * MAX_OCTETS], [row.tobytes() for row in octets]
 
@@ -103,23 +110,34 @@ def _chain(layout: Layout, digests: list[bytes]) -> tuple[str, bytes | None] | N
 
 
 def _search(digests: list[bytes]) -> tuple[str, bytes | None] | None:
-    rows = {digest[:LOOKUP_OCTETS]: row for row, digest in enumerate(digests)}
-    size = len(digests[0])
+    heads, size = _heads(b"".join(digests), len(digests[0])), len(digests[0])
+    known = np.unique(heads)
     for source in _sources(len(digests), size):
-        inputs = list(map(source.spell, source.values))
         for name in source.hashes:
-            hasher, new = _hasher(name), getattr(hashlib, HASHES[name])
+            hasher = _hasher(name)
             if hasher(b"").digest_size < size and name != "SHA-256":
                 continue
-            heads = [new(data, usedforsecurity=False).digest()[:LOOKUP_OCTETS] for data in inputs]
-            for head in rows.keys() & heads:
-                index, row = heads.index(head), rows[head]
-                if _same(hasher(inputs[index]).digest(), digests[row]):
-                    last = source.values[index] + len(digests) - 1 - row
+            tried = _hashed(source.values, source.spell, name)
+            for index in np.flatnonzero(known[known.searchsorted(tried) % len(known)] == tried):
+                value, row = source.values[index], int(np.argmax(heads == tried[index]))
+                if _same(hasher(source.spell(value)).digest(), digests[row]):
+                    last = value + len(digests) - 1 - row
                     ahead = [hasher(source.spell(last + i)).digest()[:size] for i in (0, 1)]
                     message = f"the keys are the {name} of {source.name}"
                     return message, ahead[1] if ahead[0] == digests[-1] else None
     return None
+
+
+def _heads(digests: bytes, size: int) -> NDArray[np.uint32]:
+    """The first four bytes of each."""
+    return np.ndarray(len(digests) // size, np.uint32, digests, strides=(size,)).copy()
+
+
+@lru_cache(maxsize=256)  # Each decoding and each batch of a sample tries the same values.
+def _hashed(values: range, spell: Callable[[int], bytes], name: str) -> NDArray[np.uint32]:
+    new = getattr(hashlib, HASHES[name])
+    digests = [new(data, usedforsecurity=False).digest() for data in map(spell, values)]
+    return _heads(b"".join(digests), _hasher(name)(b"").digest_size)
 
 
 def _sources(count: int, size: int) -> Iterator[Source]:
@@ -135,16 +153,13 @@ def _sources(count: int, size: int) -> Iterator[Source]:
         return range(int(start), int(stop), step)[: int(most * effort)]
 
     yield Source("a counter", some(0, 2**24, sparse, 5000), hashes=tuple(HASHES))
-    seconds = some(now + count, now - 4 * YEAR, -sparse, 64_000)
+    seconds = some((now // 3600 + 1) * 3600 + count, 0, -sparse, 64_000)
     yield Source("the time in seconds", seconds, hashes=likely[:2])
     yield Source("the time in seconds", seconds[::2], hashes=likely[2:])
     yield Source("a counter", some(0, 2**32, dense, 10_000), hashes=likely)
-    for length in (4, 8):
-        for order in ("big", "little"):
-            spell = partial(int.to_bytes, length=length, byteorder=order)
-            yield Source("a counter", some(0, 2**24, dense, 1000), spell)
-    yield Source("a counter", some(0, 2**24, dense, 1000), b"%d\n".__mod__)
-    for pattern in (*LABELS, b"%x", b"%06d", b"%08d", *(n.bytes + b"%d" for n in NAMESPACES)):
+    for spell in PACKINGS:
+        yield Source("a counter", some(0, 2**24, dense, 1000), spell)
+    for pattern in PATTERNS:
         yield Source("a counter", some(0, 2**24, dense, 100), pattern.__mod__)
     for unit, rate in (("milliseconds", 1e3), ("microseconds", 1e6)):
         yield Source(f"the time in {unit}", some(now * rate, 0, -sparse, 4000))

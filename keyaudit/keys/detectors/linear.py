@@ -84,9 +84,14 @@ def _in_bit_columns(layout: Layout, bits: Floats) -> Iterator[Evidence]:
     columns = np.unpackbits(layout.octets[-THOROUGH:, :MAX_OCTETS], axis=1).T
     left = layout.per_octet(bits)[:MAX_OCTETS].repeat(8) / 8
     live = np.flatnonzero(left > 0).tolist()
-    probes = live[7::8][:PROBED_OCTETS]
-    lengths = [found[0] for c in probes if (found := shortest_recurrence(columns[c]))]
-    rows = max(QUICK, 2 * max(lengths, default=0) + 2 * CONFIRMING_BITS)
+    # Where only some bits are linear, they are a word's lowest or highest.
+    edges = [c for c in live if c % 8 in (0, 7)]
+    deep = [c for c in edges if c % 8][:PROBED_OCTETS]
+    probes = (columns[c] if c in deep else columns[c, -QUICK:] for c in edges)
+    lengths = [found[0] for found in map(shortest_recurrence, probes) if found]
+    if not lengths:
+        return
+    rows = max(QUICK, 2 * max(lengths) + 2 * CONFIRMING_BITS)
     solved = {c: found for c in live if (found := shortest_recurrence(columns[c, -rows:]))}
     if not solved:
         return

@@ -54,5 +54,6 @@ def _divided(words: Words, multiplier: int) -> Words:
 
 def _unmixed(words: Words, shifts: tuple[int, ...], multipliers: tuple[int, ...]) -> Words:
     for shift, multiplier in zip(shifts[::-1], (*multipliers[::-1], 1), strict=True):
-        words = _divided(words ^ words >> shift ^ words >> shift >> shift, multiplier)
+        shifted = words >> np.uint64(shift)
+        words = _divided(words ^ shifted ^ shifted >> np.uint64(shift), multiplier)
     return words

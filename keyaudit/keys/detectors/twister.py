@@ -28,7 +28,10 @@ class Twister:
     tempering: tuple[tuple[int, int], ...]  # Each a shift to the left, and a mask.
 
     def following(self, outputs: list[int], count: int) -> list[int]:
-        state = [self._untempered(word) for word in outputs[-self.length :]]
+        state = outputs[-self.length :]
+        for index in {*range(count + 1), *range(self.middle, self.middle + count)}:
+            if index < self.length:  # No other word takes part.
+                state[index] = self._untempered(state[index])
         for index in range(count):
             joined = state[index] & ~LOWER_BITS | state[index + 1] & LOWER_BITS
             state.append(state[index + self.middle] ^ joined >> 1 ^ self.twist * (joined & 1))
