@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from scipy.stats import chisquare
 
-from keyaudit import KeyauditError, Policy
+from keyaudit import KeyauditError, Policy, audit_keys
 from keyaudit.estimator.sampling import diceware_words
 from keyaudit.generate import generate_secret, recipe
 from keyaudit.policy.characters import DIGITS, UPPER
@@ -137,6 +137,15 @@ def test_the_secret_is_alone_on_stdout_and_passes_check(cli, kind):
     assert re.match(r"1(28|29\.2|30\.9) bits of entropy \(exact\)", made.err)
     assert made.out.strip() not in made.err
     assert cli("check", stdin=made.out).code == 0
+
+
+@pytest.mark.parametrize("count", [1, 30, 2000])
+@pytest.mark.parametrize(
+    ("kind", "policy"), [*product(KINDS, [None]), ("password", Policy.preset("stig"))]
+)
+def test_default_sizes_pass_keys(kind, policy, count):
+    made = recipe(kind, policy=policy)
+    assert audit_keys([made.draw() for _ in range(count)]).passed
 
 
 def test_count_and_policy(cli):

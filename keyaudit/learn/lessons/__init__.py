@@ -1,0 +1,1 @@
+"""A module a lesson, each with a `build() -> Lesson`."""

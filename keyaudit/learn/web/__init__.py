@@ -1,0 +1,1 @@
+"""Lessons as HTML: the handout, and the pages that `learn --serve` serves."""
