@@ -103,8 +103,8 @@ def _strings(symbols: Sequence[str], what: str, joint: str = "", step: int = 1) 
 def _passphrases() -> Iterator[Recipe]:
     from keyaudit.estimator.sampling import diceware_words
 
-    words = diceware_words()
-    return _strings(words, f"of the EFF's {len(words):,} words", "-")
+    words = [word for word in diceware_words() if "-" not in word]  # "t-shirt" reads as two.
+    return _strings(words, f"words from a list of {len(words):,}", "-")
 
 
 _SIZES: dict[Kind, Callable[[], Iterator[Recipe]]] = {

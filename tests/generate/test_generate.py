@@ -7,7 +7,6 @@ import pytest
 from scipy.stats import chisquare
 
 from keyaudit import KeyauditError, Policy, audit_keys
-from keyaudit.estimator.sampling import diceware_words
 from keyaudit.generate import generate_secret, recipe
 from keyaudit.policy.characters import DIGITS, UPPER
 from keyaudit.policy.constraints import Quota
@@ -24,7 +23,7 @@ def accepted_by_brute_force(policy, alphabet, length):
 @pytest.mark.parametrize(
     ("kind", "shape", "bits"),
     [
-        ("passphrase", r"[a-z]+(-[a-z]+){9,}", 10 * math.log2(7776)),
+        ("passphrase", r"[a-z]+(-[a-z]+){9}", 10 * math.log2(7772)),
         ("password", r"[A-Za-z0-9]{22}", 22 * math.log2(62)),
         ("key", r"[0-9a-f]{32}", 128),
     ],
@@ -39,12 +38,6 @@ def test_default_sizes(kind, shape, bits):
 @pytest.mark.parametrize(("bits", "length"), [(1, 2), (8, 2), (8.1, 4), (256, 64), (4096, 1024)])
 def test_a_key_is_the_fewest_whole_bytes(bits, length):
     assert len(generate_secret("key", bits)) == length
-
-
-def test_hyphens_inside_words_never_make_two_passphrases_alike():
-    words = set(diceware_words())
-    assert len(words) == 7776
-    assert not words & {word.partition("-")[0] for word in words if "-" in word}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -110,7 +103,7 @@ def test_a_policys_own_floor_is_met():
 
 
 def test_a_policy_can_take_a_passphrase():
-    assert generate_secret("passphrase", policy=Policy.preset("nist")).count("-") >= 9
+    assert generate_secret("passphrase", policy=Policy.preset("nist")).count("-") == 9
 
 
 @pytest.mark.parametrize(

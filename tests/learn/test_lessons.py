@@ -54,7 +54,7 @@ def test_each_lesson_has_a_chart_and_advice(name):
         ("leaks", ["which keys are smudged", "over twice as high"]),
         ("rules", ["halves", "80%"]),
         ("tokens", ["no real difference", "one"]),
-        ("passphrases", ["[a-z]+(-[a-z]+){4,}", "4"]),
+        ("passphrases", ["[a-z]+(-[a-z]+){4}", "4"]),
     ],
 )
 def test_the_computed_answers_are_those_that_the_prose_explains(name, answers):

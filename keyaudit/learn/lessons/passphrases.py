@@ -68,8 +68,8 @@ def _contest() -> Step:
             Bars(tuple(bars)),
             Paragraph(
                 "Whatever seems clever to you has seemed so to others, and is in the lists. "
-                f"Those bars are estimates, but the dice need none: {made.description} hold "
-                f"exactly {made.bits:.1f} bits, however much the attacker knows."
+                "Those bars are estimates, but the dice need none: those words hold "
+                f"{made.bits:.1f} bits, however much the attacker knows."
             ),
         ),
     )
@@ -93,7 +93,7 @@ def _how_many_words() -> Step:
         "How many words?",
         (
             Paragraph(
-                f"Five dice pick one of {sizes[1].choices:,} words. Roll again for each word, "
+                f"Five dice pick one of {6**5:,} words. Roll again for each word, "
                 "and keep what you get: choosing the nicer ones gives bits away."
             ),
         ),
