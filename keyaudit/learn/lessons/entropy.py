@@ -60,7 +60,7 @@ def _bent_coin() -> Step:
         "fair coin": [1, 1],
         f"coin, {BENT:.0%} heads": [BENT, 1 - BENT],
         "fair die": [1] * 6,
-        "die, six half the time": [1] * 5 + [5],
+        "die, six half the time": [1, 1, 1, 1, 1, 5],
     }
     rows = tuple(
         (name, f"{d.shannon_bits:.2f}", f"{2**d.guesswork_bits:.1f}", f"{d.success(1):.0%}")

@@ -20,7 +20,7 @@ from keyaudit.learn.web.tools import MAX_TYPED, SLIDERS, TOOLS
 from keyaudit.render.html import render_blocks
 
 HOSTS = ("127.0.0.1", "localhost")
-MAX_BODY = 16 * 1024  # MAX_TYPED characters of four bytes, each byte escaped as three.
+MAX_BODY = 4 * 1024  # MAX_TYPED characters of four bytes, each byte escaped as three.
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

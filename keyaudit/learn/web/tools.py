@@ -13,7 +13,7 @@ from keyaudit.learn.lesson import bits_bar
 from keyaudit.learn.lessons.keys import flawed_key, key_figures
 from keyaudit.measures import Distribution, guess_chart
 
-MAX_TYPED = 1000
+MAX_TYPED = 256
 METER_SCALE = 128  # A scale that followed the longest bar would never let that bar move.
 
 
