@@ -2,7 +2,7 @@ import math
 import random
 from collections.abc import Iterator
 
-from keyaudit.blocks import Bars, Paragraph, Table
+from keyaudit.blocks import Bar, Bars, Paragraph, Table
 from keyaudit.estimator import ATTACKERS, Grade, estimate
 from keyaudit.estimator.grades import OFFLINE_BITS, describe_count, describe_time
 from keyaudit.generate import DEFAULT_BITS, Kind, Recipe, recipe
@@ -79,11 +79,11 @@ def _how_many_words() -> Step:
     sizes = dict(_passphrases(7))
     enough = math.ceil(OFFLINE_BITS / sizes[1].bits)
     bars = (
-        bits_bar(
-            f"{words} word{'s' * (words > 1)}",
+        Bar(
+            f"{words} word{'s' * (words > 1)}, {made.bits:.1f} bits",
             made.bits,
             describe_time(FASTEST.seconds(made.bits)),
-            Grade.of(made.bits).tone,
+            tone=Grade.of(made.bits).tone,
         )
         for words, made in sizes.items()
     )

@@ -68,7 +68,10 @@ def _by_eye(weak: Trial, sound: Trial) -> Step:
     samples = {"A": sound, "B": weak}
     digit_bits = {name: entropy_of("".join(trial.watched)) for name, trial in samples.items()}
     shown = tuple((name, token) for name, trial in samples.items() for token in trial.watched[:3])
-    bars = (bits_bar(name, bits, samples[name].name, digits=2) for name, bits in digit_bits.items())
+    bars = (
+        bits_bar(f"{name}: {samples[name].name}", bits, digits=2)
+        for name, bits in digit_bits.items()
+    )
     return Step(
         "Spot the weak one",
         (
