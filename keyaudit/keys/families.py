@@ -13,6 +13,7 @@ import numpy as np
 
 from keyaudit.keys.alphabets import BASE36, DECIMAL, HEX, STANDARD, UPPER_BASE36, UPPER_HEX
 from keyaudit.keys.confidence import FALSE_ALARM, lowest_rate
+from keyaudit.keys.formats import UUID, UUID_VERSION
 from keyaudit.keys.words import word_counts
 
 Family = list[str]
@@ -25,6 +26,7 @@ NARROW_ALPHABETS = [
 LABEL_SHARE = 0.05
 NATURAL_LENGTH_GAP = 2
 SYMBOL_SAMPLE = 2000
+FEWEST_UUIDS = 8  # Fewer random keys could all show a version and a variant by luck.
 
 
 def families(keys: Sequence[str]) -> list[Family]:
@@ -32,7 +34,7 @@ def families(keys: Sequence[str]) -> list[Family]:
     by_words = _group(keys, word_counts(keys))
     found = [by_words.pop(0)] if 0 in by_words else []
     splits: list[Callable[[Family], Iterable[Family]]] = [_by_length, _by_label, _by_alphabet]
-    for split in (*splits, _by_length):
+    for split in (*splits, _by_length, _by_uuid_version):
         found = [part for family in found for part in split(family)]
     return sorted([*found, *by_words.values()], key=len, reverse=True)
 
@@ -75,6 +77,14 @@ def _by_label(keys: Family) -> Iterable[Family]:
     if not labels:
         return [keys]
     return _group(keys, (key[:3] in labels and key[:3] for key in keys)).values()
+
+
+def _by_uuid_version(keys: Family) -> Iterable[Family]:
+    if len(keys) < FEWEST_UUIDS or not all(
+        UUID.fullmatch(key.encode("ascii", "replace")) for key in keys[:SYMBOL_SAMPLE]
+    ):
+        return [keys]
+    return _group(keys, (key[UUID_VERSION:][:1] for key in keys)).values()
 
 
 def _by_alphabet(keys: Family) -> Iterator[Family]:

@@ -30,13 +30,14 @@ from keyaudit.keys.layout import PAD, Bytes, Columns, Field, Layout
 Mask = NDArray[np.bool_]
 
 ALPHANUMERIC = np.array([chr(code).isalnum() or code > 127 for code in range(256)])
-LABEL = re.compile(rb"(?:[a-z]{2,}[_:.-]|[A-Z]{2,}[_:.-]){1,3}|0x(?=[0-9a-fA-F]+$)")
+LABEL = re.compile(rb"(?:[a-z]{2,}[_:.-]|[A-Z]{2,}[_:.-]){1,3}|0x(?=[0-9a-fA-F]{16,}$)")
 UUID = re.compile(rb"[\da-f]{8}-[\da-f]{4}-([1-8])[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}", re.I)
 ULID = re.compile(rf"01[{CROCKFORD.orders[0]}]{{24}}".encode())
 UUID_VERSION, UUID_VARIANT, UUID_NODE = 14, 19, 24
 UUID_TIME_END = {b"1": 18, b"6": 18, b"7": 13}
 SECONDS_FROM_1582 = 12_219_292_800
 ULID_TIME_END = 10
+LABEL_LUCK = 1e-5
 LONG_STRETCH = 16
 PLAUSIBLE_ROWS = 200  # Enough to rule out luck, for checks that take a key at a time.
 
@@ -104,7 +105,11 @@ def _fixed_columns(codes: Bytes, constant: Mask, luck: float) -> Mask:
         by_luck = (26 / 64) ** letters * (2 / 64) ** (label.end() - letters)
         groups = set(map(len, re.split(rb"[_:.-]", first)[:-1]))
         in_groups = groups == {len(first) - first.rfind(first[label.end() - 1]) - 1}
-        alone = by_luck < luck and not in_groups and len(first) - label.end() >= 8
+        body = first[label.end() :]
+        plain = (
+            len(body) >= LONG_STRETCH and body.isalnum() and body in (body.lower(), body.upper())
+        )
+        alone = (plain or by_luck < max(luck, LABEL_LUCK)) and not in_groups and len(body) >= 8
         if constant[: label.end()].all() and (len(codes) > 1 or alone):
             fixed[: label.end()] = label.end() < len(first) - 1
     fixed[len(first.rstrip(b"=")) :] = marks[len(first.rstrip(b"=")) :]

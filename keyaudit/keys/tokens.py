@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from keyaudit.blocks import Bar, Bars, Block, Facts, Heading, LineChart, Paragraph, Series
 from keyaudit.findings import Finding, Location, Rule, Severity
 from keyaudit.keys.bounds import Bound, bound_family
-from keyaudit.keys.detectors.patterns import rate_keys
+from keyaudit.keys.detectors.patterns import find_guessable, rate_keys
 from keyaudit.keys.detectors.repeats import FIXED_SEED, find_repeats, start_alike
 from keyaudit.keys.families import families
 from keyaudit.keys.outcome import Outcome, figure, rounded
@@ -22,6 +22,7 @@ SHORT_KEY = Rule(
 )
 
 MAX_DRAWN = 4
+FEWEST_ALIKE = 10
 FEW_KEYS = 1000
 NEGLIGIBLE_BITS = 1.0
 
@@ -39,7 +40,7 @@ def audit_samples(
     """`runs` are all the keys of each process, where the samples were drawn from several."""
     count = sum(len(sample.keys) for sample in runs or samples)
     with ThreadPoolExecutor(1) as pool:  # The estimator releases the GIL.
-        pending = pool.map(lambda sample: rate_keys(sample, min_bits, count), samples)
+        pending = pool.map(rate_keys, samples)
         found = [family for sample in samples for family in _families(sample, min_bits)]
         ratings = list(pending)
     found.sort(key=lambda family: family.bound.bits)
@@ -52,8 +53,12 @@ def audit_samples(
         if repeats[0] < min_bits:
             findings.append(repeats[1])
         limits.append(("repeats", repeats[0]))
-    findings += [finding for rating in ratings for finding in rating.findings]
-    weakest = min(rating.lowest for rating in ratings)
+    # Where the usual key is short, some will look patterned by luck, and length is the fault.
+    usual = max(found, key=lambda family: family.count)
+    expected = min(min_bits, usual.bound.bits) if usual.count >= FEWEST_ALIKE else min_bits
+    guessable = [pair for rating in ratings for pair in find_guessable(rating, expected, count)]
+    findings += [finding for _, finding in guessable]
+    weakest = min((bits for bits, _ in guessable), default=math.inf)
     limits.append(("a guessable key", weakest))
     blocks = [
         block
@@ -66,7 +71,7 @@ def audit_samples(
     if count == 1:
         blocks.append(_estimator_verdict(weakest))
     blocks += [Paragraph(note, "muted") for sample in samples for note in sample.notes]
-    rated, given = sum(r.rated for r in ratings), sum(len(sample.keys) for sample in samples)
+    rated, given = sum(len(r.chosen) for r in ratings), sum(len(sample.keys) for sample in samples)
     return Outcome(
         min([found[0].bound.bits, *(bits for _, bits in limits)]),
         count,

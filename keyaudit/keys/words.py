@@ -8,6 +8,7 @@ from itertools import compress
 
 import numpy as np
 
+from keyaudit.estimator.sampling import diceware_words
 from keyaudit.keys.confidence import FALSE_ALARM, equal_pairs, most_bits
 from keyaudit.keys.layout import Layout
 
@@ -20,6 +21,7 @@ SEPARATOR = re.compile(r"[ ,._+-]")
 PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 # Word lists are indexed by bits or by dice.
 USUAL_SIZES = sorted([2**power for power in range(4, 18)] + [6**power for power in range(3, 7)])
+FEW_KEYS = 1000  # More keys than this show the size of any list by themselves.
 LETTER_BITS = math.log2(26)
 
 
@@ -61,6 +63,8 @@ def word_layout(keys: Sequence[str], luck: float) -> Layout:
     codes = np.array(numbered, np.int64).reshape(len(keys), -1)
     spelled = np.array([len(w) * (math.log2(10) if w.isdigit() else LETTER_BITS) for w in index])
     bits = spelled[codes].max(axis=0) + 1 / 16  # Shorter words add a little.
+    if len(keys) < FEW_KEYS and {word.lower() for word in index} <= set(diceware_words()):
+        bits = np.minimum(bits, math.log2(len(diceware_words())))
     pools = _pools(codes, len(index))
     for pool in pools:
         bits[pool] = np.minimum(bits[pool], _list_bits(codes[:, pool], luck))

@@ -11,6 +11,7 @@ import threading
 import time
 import traceback
 import uuid
+from functools import partial
 from os import urandom
 
 import numpy as np
@@ -39,6 +40,8 @@ CASES = {
     "datetime": (lambda: sha((datetime.datetime.now(), urandom(5))), "predictable-source", 40),
     "seed": (lambda: sha(urandom(6)), "small-seed", 48),
     "mostly unused": (lambda: sha(os.urandom(32)[:7]), "small-seed", 56),
+    "rejection": (lambda: sha([secrets.randbelow(62) for _ in range(16)]), "small-seed", 96),
+    "partial": (partial(os.urandom, 16), None, 128),
     "secrets": (lambda: secrets.token_urlsafe(16), None, 128),
     "uuid": (uuid.uuid4, None, 122),
     "harmless mix": (lambda: sha((time.time(), random.random(), urandom(16))), None, 128),

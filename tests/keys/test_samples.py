@@ -153,6 +153,30 @@ def test_one_patterned_key_is_found_by_its_place(tokens, count):
     assert (finding.rule, finding.location.name) == ("guessable-key", "key 42")
 
 
+@pytest.mark.parametrize(
+    ("key", "bits"),
+    [
+        ("sk_live_8c187b5a5b0ee76d03f9a214", 96),
+        ("0x8bbf628e03645f52109681c7", 96),
+        (bytes(range(32)), 16),
+        ("unlatch-gravity-sprout-dizzy-cubical-mango-retiree-oxford", 103.39),
+    ],
+)
+def test_one_key_is_bounded_by_what_its_format_shows(key, bits):
+    report = audit_keys([key])
+    assert (report.passed, report.bits) == (False, bits)
+
+
+def test_uuid_versions_are_judged_apart(tokens):
+    report = audit_keys(tokens("uuid4", 20) + tokens("uuid7", 20))
+    assert [family["bits"] for family in report.result["formats"]] == [74, 122]
+
+
+def test_short_keys_are_not_also_called_patterned(tokens):
+    report = audit_keys(key[:8] for key in tokens("hex_128", 2000))
+    assert (rules(report), report.bits) == ({"short-key"}, 32)
+
+
 def test_raw_and_encoded_bytes(tokens):
     keys = tokens("hex_128", 50)
     assert audit_keys(map(bytes.fromhex, keys)).bits == 128

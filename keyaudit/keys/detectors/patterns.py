@@ -5,13 +5,14 @@ falls below `min_bits - 20 - log2(n)` about once in a million runs.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from keyaudit.estimator import estimate, guess_bits
 from keyaudit.findings import Finding, Rule, Severity
+from keyaudit.keys.confidence import Floats
 from keyaudit.keys.sample import Sample
 
 GUESSABLE_KEY = Rule(
@@ -30,34 +31,37 @@ SCREENED_CHARACTERS = 48
 KINDS = np.array([c.isdigit() + 2 * c.isupper() + 3 * c.islower() for c in map(chr, range(256))])
 
 
-@dataclass(frozen=True, slots=True)
-class Rating:
-    rated: int
-    lowest: float  # Of any key that was rated.
-    findings: tuple[Finding, ...]
+@dataclass(frozen=True, slots=True, repr=False)
+class Ratings:
+    sample: Sample
+    chosen: Sequence[int]
+    bits: Floats
 
 
-def rate_keys(sample: Sample, min_bits: float, total: int) -> Rating:
-    """`total` counts the keys of the whole audit, any of which might be unlucky."""
+def rate_keys(sample: Sample) -> Ratings:
     chosen = _most_suspicious(sample.keys)
-    bits = guess_bits([sample.keys[index] for index in chosen])
-    floor = min_bits - LUCK_BITS - math.log2(total)
+    return Ratings(sample, chosen, guess_bits([sample.keys[index] for index in chosen]))
+
+
+def find_guessable(
+    ratings: Ratings, expected: float, total: int
+) -> Iterator[tuple[float, Finding]]:
+    """Keys with fewer bits than luck would leave to any of `total` keys of `expected` bits."""
+    sample, chosen, bits = ratings.sample, ratings.chosen, ratings.bits
+    floor = expected - LUCK_BITS - math.log2(total)
     # A key that is only short, or looks like a format with a clock, is for the format to judge.
     below = np.argsort(bits, kind="stable")[: min(int((bits < floor).sum()), 10 * MAX_LISTED)]
     weak = [i for i in sorted(below) if estimate(sample.keys[chosen[i]]).kind != "random"]
-    findings = [
-        GUESSABLE_KEY.finding(
-            "this key follows a pattern that leaves "
-            + (f"about {bits[i]:.0f} bits" if bits[i] >= LUMPED_BITS else "under 20 bits"),
-            sample.place(chosen[i]),
+    for i in weak if len(weak) <= MAX_LISTED else weak[:1]:
+        shown = max(LUMPED_BITS, math.floor(bits[i]))
+        subject = (
+            "this key"
+            if len(weak) <= MAX_LISTED
+            else f"this key, like {len(weak) - 1} or more others,"
         )
-        for i in weak[:MAX_LISTED]
-    ]
-    if len(weak) > MAX_LISTED:
-        message = f"at least {len(weak)} keys follow a pattern"
-        findings = [GUESSABLE_KEY.finding(message, sample.place(chosen[weak[0]]))]
-    lowest = max(LUMPED_BITS, math.floor(bits[weak].min())) if weak else math.inf
-    return Rating(len(chosen), min(lowest, max(floor, 0)) if weak else lowest, tuple(findings))
+        amount = "about" if bits[i] >= LUMPED_BITS else "under"
+        message = f"{subject} follows a pattern that leaves {amount} {shown} bits"
+        yield min(shown, floor), GUESSABLE_KEY.finding(message, sample.place(chosen[i]))
 
 
 def _most_suspicious(keys: Sequence[str]) -> Sequence[int]:

@@ -42,8 +42,7 @@ def _generator(words: Words, size: int) -> str | None:
             if steps[0] and (steps == steps[0]).all():
                 return "SplitMix64"
     # The output is rotl(state * 5, 7) * 9, so this is the state's lowest bit.
-    unscrambled = shortest_recurrence((_divided(words, 9) >> 7 & 1).astype(np.uint8))
-    if unscrambled and not shortest_recurrence((words & 1).astype(np.uint8)):
+    if shortest_recurrence((_divided(words, 9) >> 7 & 1).astype(np.uint8)):
         return "a xoshiro** generator"
     return None
 
@@ -55,5 +54,6 @@ def _divided(words: Words, multiplier: int) -> Words:
 def _unmixed(words: Words, shifts: tuple[int, ...], multipliers: tuple[int, ...]) -> Words:
     for shift, multiplier in zip(shifts[::-1], (*multipliers[::-1], 1), strict=True):
         shifted = words >> np.uint64(shift)
-        words = _divided(words ^ shifted ^ shifted >> np.uint64(shift), multiplier)
+        plain = np.bitwise_xor.reduce([words, shifted, shifted >> np.uint64(shift)])
+        words = _divided(plain, multiplier)
     return words

@@ -13,6 +13,7 @@ from keyaudit.keys.live.sources import CLOCK, PROCESS_ID, Script, Sources
 from keyaudit.keys.live.statistical import statistical_generators
 
 TAPES = 4  # A bit may sway the key only for some values of the others.
+TRIED_TAPES = 256
 ENOUGH_BITS = 512
 SWAY_SECONDS = 2.0
 LATER_NS = 400 * 86_400 * 10**9 + 12_345_678_901_234
@@ -31,7 +32,7 @@ class Replay:
 
 def replay(function: Callable[[], object], sources: Sources, seed: bytes, now_ns: int) -> Replay:
     sources.install()
-    sources.reach_into(function)
+    function = sources.reach_into(function)
     generators = statistical_generators()
     state_seed = int.from_bytes(seed[:16])
 
@@ -68,11 +69,16 @@ def replay(function: Callable[[], object], sources: Sources, seed: bytes, now_ns
 def _swaying_bits(trial: Callable[[Script], str], seed: bytes, now_ns: int) -> int | None:
     """How many of the bits drawn change the key when flipped. None if there is no time to tell."""
     deadline = _monotonic[0]() + SWAY_SECONDS
+    halfway = deadline - SWAY_SECONDS / 2
     swaying: set[int] = set()
-    for tape in (seed + bytes([number]) for number in range(TAPES)):
-        script = Script(tape, now_ns)
+    # Rejection sampling wastes draws on most tapes. Any tape gives a bound, so take the shortest.
+    tried: list[tuple[int, bytes, str]] = []
+    while len(tried) < TAPES or (len(tried) < TRIED_TAPES and _monotonic[0]() < halfway):
+        script = Script(seed + bytes([len(tried)]), now_ns)
         digest = trial(script)
-        for bit in range(8 * script.drawn):
+        tried.append((script.drawn, script.seed, digest))
+    for drawn, tape, digest in sorted(tried)[:TAPES]:
+        for bit in range(8 * drawn):
             if len(swaying) >= ENOUGH_BITS or _monotonic[0]() > deadline:
                 return None
             if bit not in swaying and trial(Script(tape, now_ns, flipped_bit=bit)) != digest:

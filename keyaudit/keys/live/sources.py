@@ -15,6 +15,7 @@ import time
 import types
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
@@ -91,17 +92,26 @@ class Sources:
             if isinstance(module, types.ModuleType) and module.__name__ != __name__:
                 _swap_items(vars(module), swaps)
 
-    def reach_into(self, function: object) -> None:
-        """Replace the references that a function holds itself, or that its partial holds."""
-        swaps = {key: stand_in for key, (_, stand_in) in self._stand_ins.items()}
-        inner = getattr(function, "func", None) or getattr(function, "__func__", function)
-        if not isinstance(inner, types.FunctionType):
-            return
-        _swap_items(inner.__globals__, swaps)
-        inner.__defaults__ = tuple(swaps.get(id(v), v) for v in inner.__defaults__ or ()) or None
-        for cell in inner.__closure__ or ():
-            for value in gc.get_referents(cell):
-                cell.cell_contents = swaps.get(id(value), value)
+    def reach_into(self, function: Callable[..., object]) -> Callable[..., object]:
+        """The callable, with the references that it holds itself replaced too."""
+        swaps: dict[int, Any] = {key: stand_in for key, (_, stand_in) in self._stand_ins.items()}
+        if isinstance(function, partial):
+            return partial(self.reach_into(function.func), *function.args, **function.keywords)
+        if isinstance(
+            own := getattr(getattr(function, "__self__", function), "__dict__", None), dict
+        ):
+            _swap_items(own, swaps)
+        inner = getattr(function, "__func__", function)
+        if isinstance(inner, types.FunctionType):
+            _swap_items(inner.__globals__, swaps)
+            inner.__defaults__ = (
+                tuple(swaps.get(id(v), v) for v in inner.__defaults__ or ()) or None
+            )
+            for cell in inner.__closure__ or ():
+                for value in gc.get_referents(cell):
+                    cell.cell_contents = swaps.get(id(value), value)
+        replaced: Callable[..., object] = swaps.get(id(function), function)
+        return replaced
 
     def _add(self, module: object, name: str, scripted: Callable[..., object]) -> None:
         if real := getattr(module, name, None):
