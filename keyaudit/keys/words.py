@@ -18,7 +18,7 @@ PHRASE = re.compile(
     r"|(?:[A-Z][a-z]{2,24}){4,}\d{0,4}"
 )
 SEPARATOR = re.compile(r"[ ,._+-]")
-PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*|\d+")
 # Word lists are indexed by bits or by dice.
 USUAL_SIZES = sorted([2**power for power in range(4, 18)] + [6**power for power in range(3, 7)])
 FEW_KEYS = 1000  # More keys than this show the size of any list by themselves.
@@ -41,10 +41,17 @@ def word_counts(keys: Sequence[str]) -> list[int]:
     possible = len(set("".join(distinct))) ** max(map(len, distinct), default=0)
     recur = len(distinct) < min(0.9 * len(groups), possible / 8, len(groups) - 20)
     recur |= 2 * sum(grouped) < phrases.total()  # Or if they are the exception among phrases.
-    return [
+    counts = [
         len(own) if phrases[shape] > others[shape] and (recur or not even) else 0
         for own, shape, even in zip(parts, shapes, grouped, strict=True)
     ]
+    # A few phrases seem longer than the rest because a word such as "t-shirt" holds the separator.
+    tally = Counter(counts)
+    usual = {
+        count: next((n for n in range(count - 3, count) if n > 0 and tally[n] > 3 * own), count)
+        for count, own in list(tally.items())
+    }
+    return [usual[count] for count in counts]
 
 
 def are_phrases(keys: Sequence[str]) -> bool:
@@ -59,8 +66,10 @@ def _is_grouped(key: str) -> bool:
 def word_layout(keys: Sequence[str], luck: float) -> Layout:
     """A column for each word. Columns that draw on one list are sized together."""
     index: dict[str, int] = {}
-    numbered = [index.setdefault(part, len(index)) for key in keys for part in PART.findall(key)]
-    codes = np.array(numbered, np.int64).reshape(len(keys), -1)
+    rows = [sorted(PART.findall(key), key=str.isdigit) for key in keys]  # Numbers go last.
+    width = min(map(len, rows))
+    numbered = [index.setdefault(part, len(index)) for row in rows for part in row[:width]]
+    codes = np.array(numbered, np.int64).reshape(len(keys), width)
     spelled = np.array([len(w) * (math.log2(10) if w.isdigit() else LETTER_BITS) for w in index])
     bits = spelled[codes].max(axis=0) + 1 / 16  # Shorter words add a little.
     if len(keys) < FEW_KEYS and {word.lower() for word in index} <= set(diceware_words()):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import beta
 
 from keyaudit import KeyauditError, audit_keys
+from keyaudit.estimator.sampling import diceware_words
 from keyaudit.keys import predict_next_key
 from keyaudit.keys.confidence import lowest_rate
 from keyaudit.keys.detectors.linear import shortest_recurrence
@@ -165,6 +166,18 @@ def test_one_patterned_key_is_found_by_its_place(tokens, count):
 def test_one_key_is_bounded_by_what_its_format_shows(key, bits):
     report = audit_keys([key])
     assert (report.passed, report.bits) == (False, bits)
+
+
+@pytest.mark.parametrize("extra", ["", "7", "-42"])
+def test_hyphenated_words_and_a_wandering_number_raise_no_alarm(tokens, extra):
+    words = diceware_words()
+    phrases = []
+    for key in tokens("hmac_counter", 2000):
+        chosen = [words[int(key[i : i + 6], 16) % len(words)] for i in range(0, 54, 6)]
+        chosen[int(key[-4:], 16) % 9] += extra
+        phrases.append("-".join(chosen))
+    assert any("t-shirt" in phrase or "yo-yo" in phrase for phrase in phrases)
+    assert audit_keys(phrases).bits == pytest.approx(9 * math.log2(7776), abs=3.5)
 
 
 def test_uuid_versions_are_judged_apart(tokens):
