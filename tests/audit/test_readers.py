@@ -171,7 +171,7 @@ def test_a_table_as_people_save_it(read, separator, above, encoding):
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows(
         [
-            ["TITLE", "URL ", "Username", "Password", "Notes", "OTPAuth"],
+            ["TITLE", "URL ", "Username", "Password", "Notes", "OTP Auth"],
             ["Bank", "https://www.bank.example/in?t=1", "jo", ' a,"b"; ', "two\nlines", ""],
             ["Note", "", "", "", "", ""],
             ["", "https://shop.example", "jo", "0123", "", ""],

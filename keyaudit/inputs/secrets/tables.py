@@ -54,8 +54,8 @@ KEEPASS_1 = "KeePass 1 CSV"
 KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
 # Columns that only this manager's export has together. The first that fits names the table.
 MANAGERS = {
-    "Bitwarden CSV": "login password",
-    KEEPASS_1: "account,login name,web site",
+    "Bitwarden CSV": "loginpassword",
+    KEEPASS_1: "account,loginname,website",
     "KeePassXC CSV": "group,title,username,url",
     "1Password CSV": "otpauth,favorite,archived",
     "1Password 7 CSV": "ainfo,autosubmit",
@@ -175,6 +175,6 @@ def _columns(table: Table, names: Sequence[str]) -> list[int]:
 
 
 def _manager(table: Table) -> str:
-    names = {name.casefold().replace("_", " ") for name in table.header}
+    names = {re.sub("[ _-]", "", name.casefold()) for name in table.header}
     fitting = (label for label, marks in MANAGERS.items() if names.issuperset(marks.split(",")))
     return next(fitting, "table")
