@@ -6,8 +6,8 @@ The reference is the LinkedIn sample of Golla and Dürmuth (CCS 2018). Nothing i
 """
 
 import argparse
-import math
 import random
+import re
 import tempfile
 from pathlib import Path
 
@@ -98,19 +98,26 @@ def show_time(strict: Path, folder: Path) -> None:
 def validation(reference: Path) -> None:
     rows = [line.split("\t") for line in reference.read_text("utf-8").split("\n")[1:]]
     accounts = [(r[0], float(r[1]), float(r[3])) for r in rows if len(r) == 6]
-    for classes in (1, 2, 3):
-        policy = Policy(min_length=8, min_classes=classes)
-        guesses, counts = np.array([a[1:] for a in accounts if policy.accepts(a[0])]).T
-        curve = survey_of(policy).curve(informed=False)
-        for power in (6, 10):
-            real = 100 * counts[(guesses > 0) & (guesses <= 10**power)].sum() / counts.sum()
-            ours = 100 * float(curve.success_at(power * math.log2(10)))
-            row(
-                f"guessed in 10^{power}, 8 characters of {classes} class{'es' * (classes > 1)}",
-                f"{ours:.1f}% ({ours - real:+.1f} points)",
-                f"LinkedIn {real:.1f}% of {counts.sum():,.0f}",
-                "within 10 points",
-            )
+    for classes, name in enumerate(("1 class", "2 classes", "3 classes"), 1):
+        compare_curve(accounts, classes, name, "within 10 points")
+    # An eighth of the one-class accounts have 15 random digits, which no person chose.
+    chosen = [account for account in accounts if not re.fullmatch("[0-9]{15}", account[0])]
+    compare_curve(chosen, 1, "1 class, leaving out 15-digit accounts", "")
+
+
+def compare_curve(accounts: list[tuple], classes: int, name: str, target: str) -> None:
+    policy = Policy(min_length=8, min_classes=classes)
+    guesses, counts = np.array([a[1:] for a in accounts if policy.accepts(a[0])]).T
+    curve = survey_of(policy).curve(informed=False)
+    for power in (6, 10):
+        real = 100 * counts[guesses <= 10**power].sum() / counts.sum()
+        ours = 100 * curve.success(10**power)
+        row(
+            f"guessed in 10^{power}, 8 characters of {name}",
+            f"{ours:.1f}% ({ours - real:+.1f} points)",
+            f"LinkedIn {real:.1f}% of {counts.sum():,.0f}",
+            target,
+        )
 
 
 def main() -> None:
