@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import token_generators
@@ -22,6 +23,7 @@ import token_variants
 from harness import KEYAUDIT, best_seconds, header, process_cost, row
 
 from keyaudit.keys import audit_call, audit_command, audit_keys, predict_next_key
+from keyaudit.keys.detectors.hashes import _hashed
 
 HERE = Path(__file__).parent
 COUNT = 10_000
@@ -108,12 +110,17 @@ def false_alarms(pool, seeds, peer):
             row("bits over the truth", spread, "", "0.9 to 1.1")
 
 
+def audit_afresh(keys):
+    _hashed.cache_clear()  # Or else a second audit would reuse the first one's hashes.
+    audit_keys(keys)
+
+
 def speed(folder):
     for name in ("hex_128", "base64url", "uuid4", "base58", "diceware"):
         keys = sample(name, COUNT, 1)
         path = folder / name
         path.write_text("\n".join(keys))
-        library = best_seconds(lambda keys=keys: audit_keys(keys), 2)
+        library = best_seconds(partial(audit_afresh, keys), 2)
         command = process_cost([KEYAUDIT, "keys", path, "-f", "json"], 2).seconds
         row(f"10,000 {name} keys", f"{library:.2f} s; command {command:.2f} s", "", "≤ 1 s")
     path = folder / "million"

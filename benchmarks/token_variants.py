@@ -264,7 +264,8 @@ each("uuid_in_base64", 122, lambda m: b64(str(uuid.UUID(bytes=m.urandom(16), ver
 each("uuid_no_dashes", 122, lambda m: uuid.UUID(bytes=m.urandom(16), version=4).hex)
 each("uuid_all_random", 128, lambda m: str(uuid.UUID(bytes=m.urandom(16))))
 each("varying_length", 122.5, lambda m: m.text(BASE62, 20 + m.below(11)))
-each("unpadded_bytes", 160, lambda m: "".join(f"{byte:x}" for byte in m.urandom(20)))
+# Up to C(20, 10) values of the bytes spell the same key.
+each("unpadded_bytes", 142.5, lambda m: "".join(f"{byte:x}" for byte in m.urandom(20)))
 each("camel_words", 124.1, lambda m: phrase(m, 1296, 12, " ").title().replace(" ", ""))
 each("hashed_random", 128, lambda m: hashlib.md5(m.urandom(32)).hexdigest())
 each("long_key", 2048, lambda m: b64(m.urandom(256)))

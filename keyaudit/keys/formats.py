@@ -33,7 +33,7 @@ ALPHANUMERIC = np.array([chr(code).isalnum() or code > 127 for code in range(256
 LABEL = re.compile(rb"(?:[a-z]{2,}[_:.-]|[A-Z]{2,}[_:.-]){1,3}|0x(?=[0-9a-fA-F]{16,}$)")
 UUID = re.compile(rb"[\da-f]{8}-[\da-f]{4}-([1-8])[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}", re.I)
 ULID = re.compile(rf"01[{CROCKFORD.orders[0]}]{{24}}".encode())
-UUID_VERSION, UUID_VARIANT, UUID_NODE = 14, 19, 24
+UUID_VERSION, UUID_VARIANT = 14, 19
 UUID_TIME_END = {b"1": 18, b"6": 18, b"7": 13}
 SECONDS_FROM_1582 = 12_219_292_800
 ULID_TIME_END = 10

@@ -30,10 +30,6 @@ class Selection:
     column: str | None = None
     record_size: int | None = None
 
-    @property
-    def by_line(self) -> bool:
-        return self.record_size is None
-
 
 def read_tokens(data: bytes, source: str, selection: Selection) -> Sample:
     if selection.record_size:

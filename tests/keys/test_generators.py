@@ -175,6 +175,15 @@ def test_run_compares_runs(run):
     assert run("random.seed(7); print(random.randbytes(16).hex())").rules == ["fixed-seed"]
 
 
+def test_run_reads_endless_raw_records_and_long_json(run):
+    endless = run("while True: sys.stdout.buffer.write(os.urandom(9999))", "--record-size", 16)
+    assert (endless.code, endless.json["result"]["bits"]) == (0, 128)
+    listed = run(
+        "import json; print(json.dumps([os.urandom(16).hex() for _ in range(500)], indent=1))"
+    )
+    assert (listed.code, listed.json["result"]["keys"]) == (0, 18)
+
+
 def test_run_stops_a_command_that_prints_without_end(run):
     assert run("while True: print(os.urandom(16).hex())").json["result"]["keys"] == 18
 

@@ -18,17 +18,18 @@ def command_runs(command: str, count: int, timeout: float, selection: Selection)
     """The keys of each run. A command that prints few is run again, for a short while."""
     runs: list[list[str]] = []
     deadline = time.monotonic() + min(RERUN_SECONDS, timeout)
-    lines = count * 2 + 100 if selection.by_line else float("inf")
+    # Raw bytes hold a line end in every 256 or so.
+    lines = 100 + 2 * count * max(1, (selection.record_size or 0) // 128)
     with ThreadPoolExecutor(AT_ONCE) as pool:
         while not runs or (
             sum(map(len, runs)) < count and len(runs) < MAX_RUNS and time.monotonic() < deadline
         ):
             results = pool.map(lambda _: run_process(command, timeout, lines=lines), range(AT_ONCE))
-            runs += [_keys(result, timeout, selection)[:count] for result in results]
+            runs += [_keys(result, timeout, selection, lines)[:count] for result in results]
     return runs
 
 
-def _keys(result: Finished, timeout: float, selection: Selection) -> list[str]:
+def _keys(result: Finished, timeout: float, selection: Selection, lines: int) -> list[str]:
     output = result.output
     if result.code is None and not result.cut_short:
         raise KeyauditError(f"the command did not finish in {timeout:g} seconds. See --timeout.")
@@ -37,6 +38,8 @@ def _keys(result: Finished, timeout: float, selection: Selection) -> list[str]:
             f"the command failed with exit code {result.code}{SHELL_CAUSES.get(result.code, '')}. "
             "Its messages are hidden, as they may hold a key: run it yourself to see them."
         )
-    if result.cut_short and selection.by_line:
-        output = output[: output.rfind(b"\n") + 1]
+    if result.cut_short and (size := selection.record_size):
+        output = output[: min(lines, len(output) // size) * size]
+    elif result.cut_short:
+        output = b"\n".join(output.split(b"\n", lines)[:-1])
     return list(read_tokens(output, "the command's output", selection).keys)

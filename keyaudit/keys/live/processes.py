@@ -14,6 +14,7 @@ from typing import cast
 from keyaudit.inputs.limits import MEBIBYTE
 
 MAX_OUTPUT = 256 * MEBIBYTE
+SPARE_OUTPUT = 16 * MEBIBYTE  # Read on past the lines that are wanted, as JSON must be whole.
 GRACE_SECONDS = 1.0
 
 
@@ -21,7 +22,7 @@ GRACE_SECONDS = 1.0
 class Finished:
     output: bytes = field(repr=False)
     code: int | None  # None if it had to be stopped.
-    cut_short: bool  # It gave more output than was wanted.
+    cut_short: bool  # It was stopped because it had given enough.
 
 
 def run_process(
@@ -37,7 +38,7 @@ def run_process(
         start_new_session=True,
     )
     chunks: list[bytes] = []
-    enough, done = threading.Event(), threading.Event()
+    enough, done, stopped = threading.Event(), threading.Event(), threading.Event()
 
     def read() -> None:
         assert process.stdin
@@ -45,13 +46,15 @@ def run_process(
             process.stdin.write(request)
         size = seen = 0
         with cast(BufferedReader, process.stdout) as output:
-            while size < MAX_OUTPUT and (chunk := output.read1()):
-                if not enough.is_set():
-                    chunks.append(chunk)
-                    size, seen = size + len(chunk), seen + chunk.count(b"\n")
+            while chunk := output.read1():
+                chunks.append(chunk)
+                size, seen = size + len(chunk), seen + chunk.count(b"\n")
                 if seen > lines or size >= MAX_OUTPUT:
                     enough.set()
                     done.set()
+                if size >= (SPARE_OUTPUT if seen > lines else MAX_OUTPUT):
+                    stopped.wait()  # Closing the pipe now would make the command fail.
+                    return
         process.wait()
         done.set()
 
@@ -63,7 +66,8 @@ def run_process(
         code = process.poll()
     finally:
         _stop(process)
-    return Finished(b"".join(chunks), code, enough.is_set())
+        stopped.set()
+    return Finished(b"".join(chunks), code, code is None and enough.is_set())
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
