@@ -14,7 +14,18 @@ DIRECTIVES = {
     "wraparound": False,
 }
 # Fused multiply-adds would make compiled and interpreted figures differ in the last digit.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-Wno-sign-compare", "-ffp-contract=off"]
+FLAGS = (
+    []
+    if os.name == "nt"
+    else [
+        "-O3",
+        "-fvisibility=hidden",
+        "-g0",
+        "-fno-wrapv",
+        "-Wno-sign-compare",
+        "-ffp-contract=off",
+    ]
+)
 
 kernels = cythonize(
     [

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from keyaudit.estimator.engine.packing import entry, pack_trie
+from keyaudit.estimator.engine.packing_kernel import entry, pack_trie
 from keyaudit.estimator.engine.words_kernel import Trie
 from keyaudit.estimator.model import shipped_model
 from keyaudit.findings import KeyauditError
@@ -51,7 +51,13 @@ def _build(context: tuple[str, ...]) -> Trie | None:
     words = {word for text in context for word in _spellings(text)}
     if not words:
         return None
-    file = shipped_model().file
-    entries = [entry(file.list_id(name), 1 + math.log2(len(words))) for name in _LISTS]
+    entries, scales = _weights(len(words))
     arrays = pack_trie({word.encode("utf-8", "surrogatepass"): entries for word in words})
-    return Trie(arrays | {"list_scales": array("d", [1]) * len(file.names["lists"])})
+    return Trie(arrays | {"list_scales": scales})
+
+
+@lru_cache(maxsize=64)
+def _weights(count: int) -> tuple[list[int], "array[float]"]:
+    file = shipped_model().file
+    entries = sorted(entry(file.list_id(name), 1 + math.log2(count)) for name in _LISTS)
+    return entries, array("d", [1]) * len(file.names["lists"])

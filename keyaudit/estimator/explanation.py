@@ -24,6 +24,7 @@ _ATTACKS = {
         "or a common ending. Attackers try that shape early."
     ),
     "dictionary": "A word list with the usual rules finds it: it is {parts}.",
+    "name": "It is made of personal names, which attackers list and combine: it is {parts}.",
     "composed": "It can be read as {parts}, and attackers guess such parts whole.",
     "sentence": "It is ordinary language, in which each word makes the next easier to guess.",
     "date": "It is a date, and a century holds only 36,525 of those.",

@@ -66,5 +66,10 @@ def variants(secret: str) -> Iterator[Variant]:
             bits,
             [*origins, len(secret)],
         )
+    if "ß" in secret:
+        origins = [
+            index for index, character in enumerate(secret) for _ in range(1 + (character == "ß"))
+        ]
+        yield Variant("ß for ss", secret.replace("ß", "ss"), 1.0, [*origins, len(secret)])
     if (typed := secret.translate(RUSSIAN_KEYS)).isascii():
         yield Variant("Russian layout", typed, LAYOUT_BITS, list(range(len(secret) + 1)))

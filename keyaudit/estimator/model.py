@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS
 from keyaudit.estimator.engine.model_file import ModelFile
-from keyaudit.estimator.engine.packing import MAX_COST, entry
+from keyaudit.estimator.engine.packing_kernel import MAX_COST, entry
 from keyaudit.estimator.engine.score_kernel import Scorer
 from keyaudit.estimator.engine.words_kernel import Trie
 from keyaudit.findings import KeyauditError
@@ -25,6 +25,8 @@ class Model:
     def __init__(self, file: ModelFile, year: int) -> None:
         self.file = file
         self.lexicon = Trie(file)
+        for name in ("trie_labels", "trie_child_counts", "trie_entry_counts"):
+            file.release(name)
         self._local = threading.local()
         self._weigh_recent_years(year)
 

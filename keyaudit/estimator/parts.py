@@ -16,7 +16,7 @@ _KINDS = {
     "famous number": ("constant",),
     "word": (
         *("short stem", "stem", "long stem", "head", "tail", "english", "common word"),
-        *("office word", "prose", "role"),
+        *("rare word", "office word", "prose", "role"),
     ),
     "word pair": ("word pair",),
     "non-English word": ("foreign", "foreign prose"),
@@ -24,7 +24,7 @@ _KINDS = {
     "Russian on Latin keys": ("russian keys",),
     "name": ("given name", "surname"),
     "diceware word": ("eff long", "eff short", "diceware", "bip39"),
-    "letters": ("initials", "letters"),
+    "letters": ("initial", "initials", "letters"),
     "number": ("1 digit", "2 digits", "3 digits", "4 digits", "long number", "digits"),
     "date": (
         *("date", "day", "month", "month name", "weekday", "date separator", "time", "seconds"),
@@ -33,11 +33,18 @@ _KINDS = {
     "recent year": ("recent year",),
     "common ending": ("ending",),
     "symbol": ("symbol", "symbols", "full stop", "bracket"),
-    "separator": ("separator", "joiner", "at sign", "slash"),
+    "separator": ("separator", "joiner", "name joiner", "at sign", "slash"),
     "web address": ("scheme", "domain", "domain ending"),
     "keyboard walk": ("walk",),
     "repeat": ("echo",),
-    "characters": ("any character", "printable", "letter or digit", "digit or symbol"),
+    "characters": (
+        "any character",
+        "seed",
+        "printable",
+        "base62",
+        "letter or digit",
+        "digit or symbol",
+    ),
     "key prefix": ("key prefix",),
 }
 KIND_OF_LIST = {name: kind for kind, names in _KINDS.items() for name in names}

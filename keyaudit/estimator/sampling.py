@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS, RUN_STEPS
-from keyaudit.estimator.engine.packing import MAX_COST
+from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS
+from keyaudit.estimator.engine.packing_kernel import MAX_COST
 from keyaudit.estimator.engine.sample_kernel import Sampler
 from keyaudit.estimator.model import Model, shipped_model
 from keyaudit.estimator.rating import batches
@@ -104,11 +104,6 @@ class Source:
         list_ids = np.arange(len(file.names["lists"]) + 1)
         first_words = np.searchsorted(lists[order], list_ids).astype(np.intc)
         chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)[self.entries[order] & MAX_COST]
-        run_costs = np.frombuffer(file["run_costs"], np.uint8)
-        run_chances = np.where(run_costs == 255, 0, np.exp2(run_costs / -RUN_STEPS))
-        runs = zip(
-            np.split(run_chances, file["run_first_cost"][1:-1]), file["run_base"], strict=True
-        )
         list_run = np.full(len(list_ids), -1, np.intc)
         list_run[file["run_list"]] = range(len(file["run_list"]))
         tables = {
@@ -118,9 +113,6 @@ class Source:
             "list_first_word": first_words,
             "list_run": list_run,
             "arc_totals": _running_totals(np.array(file["arc_chance"]), file["state_first_arc"]),
-            "run_totals": np.concatenate(
-                [r.reshape(-1, n).cumsum(axis=1).ravel() for r, n in runs]
-            ),
             "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel(),
         }
         return {name: table.data for name, table in tables.items()}

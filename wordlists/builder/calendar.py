@@ -86,6 +86,7 @@ def calendar_lists() -> dict[str, Weights]:
             " de ": 0.3,
             " of ": 0.3,
             ",": 0.3,
+            **dict.fromkeys("年月日", 0.3),
         },
         "time": blend(
             (0.4, uniform(["t00:00:00", " 00:00:00", "t00:00:00z", "t00:00:00.000z"])),

@@ -5,9 +5,10 @@ import base64
 import math
 import string
 from array import array
+from itertools import product
 from typing import Any
 
-from keyaudit.estimator.engine.codes import KEY_CODES, KEY_ROW, NOT_A_DIGIT, SHIFTED
+from keyaudit.estimator.engine.codes import KEY_CODES, KEY_ROW, NOT_A_DIGIT, SHIFTED, Move
 from wordlists.builder import sources
 from wordlists.builder.weights import CASED_CODES, SMALL_OF
 
@@ -23,8 +24,8 @@ ALPHABETS = {
     BASE32.lower(): 2.5,
     "".join(c for c in UPPER + DIGITS if c not in "ILOU"): 2.5,
     "".join(c for c in BASE62 if c not in "0OIl"): 3.5,
-    BASE62 + "!@#$%^&*": 0,
-    LOWER + DIGITS + "!@#$%^&*(-_=+)": 2,
+    BASE62 + "!@#$%^&*": 5.5,
+    LOWER + DIGITS + "!@#$%^&*(-_=+)": 6,
 }
 # Character class -> its size, and the code points at which its ranges start.
 SCRIPTS = {
@@ -100,12 +101,32 @@ def _key_places(graph: Graph) -> list[int]:
     return places
 
 
+def _steps(one: str, other: str, places: list[int]) -> int:
+    """The ways in which one folded character follows from another in a sequence."""
+    step = ord(other) - ord(one)
+    if one.isdigit() and other.isdigit():
+        step = (step + 4) % 10 - 4  # Counting wraps round.
+    along_row = places[ord(other)] - places[ord(one)] if one.isalpha() and other.isalpha() else 0
+    found = [step == 0, step == 1, step == -1, *(step == far for far in (2, -2, 3, -3, 4))]
+    found += [along_row == 1, along_row == -1]
+    return sum(Move.STAY.value << bit for bit, holds in enumerate(found) if holds)
+
+
 def _keyboards() -> dict[str, Any]:
     module = ast.parse(sources.read("zxcvbn", "adjacency_graphs.py"))
     [table] = [node.value for node in module.body if isinstance(node, ast.Assign)]
     graphs = sources.read_json("@zxcvbn-ts/language-common", "src/adjacencyGraphs.json")
     graphs |= ast.literal_eval(table)
+    neighbours = bytearray(KEY_CODES * KEY_CODES)
+    for layout, name in enumerate(LAYOUT_BITS):
+        for character, keys in graphs[name].items():
+            for other in "".join(filter(None, keys)):
+                neighbours[ord(character) * KEY_CODES + ord(other)] |= 1 << layout
+    qwerty = _key_places(graphs["qwerty"])
+    pairs = product(map(chr, range(128)), repeat=2)
     return {
+        "alphabet_steps": array("H", [_steps(one, other, qwerty) for one, other in pairs]),
+        "layout_neighbours": neighbours,
         "layout_keys": array("H", [p for name in LAYOUT_BITS for p in _key_places(graphs[name])]),
         "layout_is_keypad": bytes(name == "keypad" for name in LAYOUT_BITS),
         "layout_bits": array("d", LAYOUT_BITS.values()),

@@ -30,7 +30,7 @@ def _constants() -> Iterator[tuple[str, float]]:
             for digits in dict.fromkeys([fraction[:size], rounded]):
                 for mark in (".", "", ","):
                     yield whole + mark + digits, weight
-                    if size < 64 and fame <= 4:
+                    if size < 64 and fame <= 10:
                         yield name + whole + mark + digits, weight / 4
                         yield f"{name}={whole}{mark}{digits}", weight / 4
             if size >= 6:
@@ -91,6 +91,7 @@ def _documentation_keys() -> Weights:
 
 
 def known_lists() -> dict[str, Weights]:
+    either_case = dict.fromkeys(string.ascii_lowercase, 2.0)  # Each stands for its capital too.
     web = dict(line.split(": ", 1) for line in sources.written_lines("web.txt"))
     return {
         "default": _defaults(),
@@ -107,11 +108,13 @@ def known_lists() -> dict[str, Weights]:
         "separator": {" ": 70, "-": 10, "_": 8, ".": 6, ", ": 4, ",": 1, "+": 1},
         "full stop": {".": 8, "!": 8, "?": 3, "...": 1, "!!": 1, "!!!": 1},
         "bracket": uniform([*"<>[]{}()%$*", "{{", "}}", "${", "__", "<<", ">>", "***"]),
+        "name joiner": {".": 4, "_": 3, "-": 1, " ": 1},
         "at sign": {"@": 1},
         "slash": {"/": 1},
         "letter or digit": uniform(string.ascii_lowercase + string.digits),
-        "printable": uniform(string.ascii_lowercase * 2 + string.digits + string.punctuation)
-        | dict.fromkeys(string.ascii_lowercase, 2.0),  # Each stands for its capital too.
+        "initial": uniform(string.ascii_lowercase),
+        "base62": uniform(string.digits) | either_case,
+        "printable": uniform(string.digits + string.punctuation) | either_case,
         "digit or symbol": uniform(string.digits + SYMBOLS),
     }
 

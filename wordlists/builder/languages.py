@@ -4,7 +4,7 @@ import ast
 import gzip
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -44,6 +44,9 @@ LATIN_SCRIPT = {
     "lt": 4,
     "lv": 4,
 }
+# Language -> its share of the rare words, and the thousands of words that they are taken from.
+RARE_WORDS = {"en": (12.0, 330)} | dict.fromkeys(["es", "de", "fr", "pt", "it", "nl"], (2.0, 90))
+RARE_WORDS |= dict.fromkeys(["pl", "tr", "id", "sv", "nb", "da", "fi", "ro", "fil"], (0.7, 35))
 ROMANISED = {"ru": 20, "uk": 6, "el": 5, "bg": 3, "hi": 5, "ko": 4}
 OWN_SCRIPT = {
     "ru": 30,
@@ -57,6 +60,8 @@ OWN_SCRIPT = {
     "ja": 8,
     "zh": 15,
 }
+_WORD = re.compile(r"[^\x00-@\[-`{-\x7f]+(?:'[a-z]+)?")
+SHORTEST_WORD = 4  # Shorter ones are covered as initials, and would only slow the parser.
 GERMAN_DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 # Packages of names, and the files in which the commonest come first.
 NAME_PACKAGES = (
@@ -83,9 +88,9 @@ def frequencies(language: str) -> Weights:
     buckets = msgspec.msgpack.decode(gzip.decompress(files[min(files)]))[1:]  # large before small
     return {
         fold(word): 10 ** (-index / 100)
-        for index, bucket in enumerate(buckets[:720])
+        for index, bucket in enumerate(buckets)
         for word in bucket
-        if len(word) <= 24 and not re.search(r"[\x00-&(-@_]", word)
+        if len(word) <= 24 and _WORD.fullmatch(word)
     }
 
 
@@ -196,6 +201,26 @@ def word_pairs(count: int) -> Weights:
     return top({f"{first} {second}": float(times) for first, second, times in rows}, count)
 
 
+def rare_words(known: Iterable[Weights]) -> Weights:
+    """The long tail of every large list, which a cracker's dictionary holds too."""
+    parts: list[tuple[float, Weights]] = [
+        (share, respell(flatten(top(frequencies(code), size * 1000), 0.3), plain))
+        for code, (share, size) in RARE_WORDS.items()
+    ]
+    for language in NAME_PACKAGES:
+        for path, data in sources.read_all(f"@zxcvbn-ts/language-{language}", "src/*.json").items():
+            if "Sequences" not in path and (words := json.loads(data)):
+                parts.append((len(words) / 60_000, uniform(map(plain, map(fold, words)))))
+    common = set().union(*known)
+    return {
+        w: weight for w, weight in blend(*parts).items() if 4 <= len(w) <= 12 and w not in common
+    }
+
+
+def _long_enough(words: Weights, shortest: int) -> Weights:
+    return {w: weight for w, weight in words.items() if len(w) >= shortest or not w.isascii()}
+
+
 def language_lists() -> dict[str, Weights]:
     given, family = names(family=False), names(family=True)
     english = blend(
@@ -206,14 +231,21 @@ def language_lists() -> dict[str, Weights]:
         (1.0, top(frequencies(code), 5_000))
         for code in ("es", "de", "fr", "pt", "it", "nl", "pl", "id", "tr", "ru")
     ]
-    return {
+    lists = {
         "english": english,
         "common word": as_password_words("en", 20_000),
         "foreign": foreign_words(),
-        "pinyin": pinyin(blend((1, given), (2, family))),
         "russian keys": russian_on_latin_keys(given),
         "given name": with_plain_spellings(given),
         "surname": with_plain_spellings(family),
+    }
+    lists["rare word"] = rare_words(lists.values())
+    for name in ("english", "foreign", "russian keys"):
+        lists[name] = _long_enough(lists[name], SHORTEST_WORD)
+    for name in ("common word", "given name", "surname"):
+        lists[name] = _long_enough(lists[name], SHORTEST_WORD - 1)
+    return lists | {
+        "pinyin": _long_enough(pinyin(blend((1, given), (2, family))), 2),
         "prose": blend((0.8, prose), (0.2, respell(prose, plain))),
         "foreign prose": with_plain_spellings(blend(*other_prose)),
         "word pair": word_pairs(40_000),

@@ -120,4 +120,4 @@ def _compound_parts(letters: Weights) -> dict[str, Weights]:
         head_counts, tail_counts = (Counter(parts) for parts in zip(*found, strict=True))
         heads = {word: count - 0.5 for word, count in head_counts.items()}
         tails = {word: count - 0.5 for word, count in tail_counts.items()}
-    return {"head": heads, "tail": tails}
+    return {"head": _sized(heads, 3, 24), "tail": _sized(tails, 3, 24)}

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
+from keyaudit.estimator.engine.codes import Reach
 from wordlists.builder.grammar import END, VERBATIM, Casing, State, Strategy
 
 MOSTLY_SMALL = Casing(0.72, 0.22, 0.05, 0.01)
 MOSTLY_TITLE = Casing(0.12, 0.84, 0.03, 0.01)
 LATER_WORD = Casing(0.88, 0.09, 0.02, 0.01)
 EITHER = Casing(0.5, 0.2, 0.3, 0.01)
-ANY_CASING = Casing(1, 1, 1, 1)  # For counted strategies, whose attacker knows the casing.
+# In a counted strategy the attacker knows the casing, as long as every word has the same.
+KNOWN_CASING = Casing(1, 1, 1, 0)
+SAME_CASING = Casing(1, 0.1, 0.05, 0)
 ECHO = {"echo": 0.05}
 
 
@@ -46,26 +49,94 @@ def leaked() -> Strategy:
 def dictionary() -> Strategy:
     """A word list with rules."""
     words = {"short stem": 6, "stem": 12, "long stem": 8, "leaked base": 6, "english": 10}
-    words |= {"foreign": 25, "given name": 14, "surname": 8, "pinyin": 3, "russian keys": 2}
+    words |= {
+        "foreign": 20,
+        "rare word": 12,
+        "given name": 14,
+        "surname": 8,
+        "pinyin": 3,
+        "russian keys": 2,
+    }
     states = _each(words, ENDS, MOSTLY_SMALL) | _endings()
-    return Strategy("dictionary", words, states, share=0.01, handicap=0.5)
+    return Strategy("dictionary", words, states, share=0.01, handicap=1)
+
+
+def pronounceable() -> Strategy:
+    """A Markov attack on letters, which finds the words and names that no list holds."""
+    states = {
+        "letters": State("letters", {END: 0.8, "1 digit": 0.1, "2 digits": 0.1}),
+        **_each(["1 digit", "2 digits"], {END: 1}, extra={}),
+    }
+    return Strategy("composed", {"letters": 1}, states, handicap=0.5)
+
+
+def combinator() -> Strategy:
+    """Every pair of words from a list."""
+    words = {"english": 3, "short stem": 2, "given name": 1, "foreign": 1}
+    second = {f"second {name}": weight for name, weight in words.items()}
+    states = _each(words, second, extra={}) | {f"second {n}": State(n, {END: 1}) for n in words}
+    return Strategy("composed", words, states, handicap=0.5)
+
+
+def full_name() -> Strategy:
+    """A person's names, perhaps with a year of birth."""
+    ends = {END: 0.3, "year": 0.3, "ending": 0.25, "gap": 0.1, "symbol": 0.05}
+    family = {"surname": 0.7, "separator": 0.3}
+    states = {
+        "given name": State(
+            "given name", {**family, "gap": 0.25, "second name": 0.1}, MOSTLY_SMALL
+        ),
+        "initial": State("initial", family, MOSTLY_SMALL),
+        "separator": State("name joiner", {"surname": 1}),
+        "surname": State("surname", ends, LATER_WORD),
+        "second name": State("given name", ends, LATER_WORD),
+        "gap": State("symbol", {"year": 0.7, "ending": 0.3}),
+        "year": State("year", {END: 0.75, "symbol": 0.25}),
+        "ending": State("ending", {END: 1}),
+        "symbol": State("symbol", {END: 1}),
+    }
+    return Strategy("name", {"given name": 0.8, "initial": 0.2}, states, share=0.003, handicap=1)
 
 
 def corporate() -> Strategy:
     """The least that meets a composition rule: a capital, a word, a year and a symbol."""
     words = {"office word": 0.4, "month name": 0.08, "weekday": 0.02, "common word": 0.5}
-    after_word = {"recent year": 0.5, "before": 0.2, "ending": 0.25, "second word": 0.05}
+    after_word = {
+        "recent year": 0.5,
+        "before": 0.2,
+        "ending": 0.2,
+        "year": 0.05,
+        "second word": 0.05,
+    }
     states = _each(words, after_word, MOSTLY_TITLE, {}) | {
         "second word": State(
             "office word", {"recent year": 0.5, "before": 0.2, "ending": 0.3}, EITHER
         ),
         "lead": State("symbol", words),
-        "before": State("symbol", {"recent year": 1}),
+        "before": State("symbol", {"recent year": 0.85, "year": 0.15}),
+        "year": State("year", {END: 0.45, "after": 0.55}),
         "recent year": State("recent year", {END: 0.45, "after": 0.55}),
         "ending": State("ending", {END: 0.6, "after": 0.4}),
         "after": State("symbol", {END: 0.93, "after": 0.07}),
     }
     return Strategy("corporate", {**words, "lead": 0.02}, states, share=0.002, handicap=1)
+
+
+def padded() -> Strategy:
+    """A common word with arbitrary characters around it: a cracker's hybrid attack."""
+    words = {"office word": 3, "short stem": 1, "stem": 2, "long stem": 2, "leaked base": 2}
+    onward = {"character": 0.45, "symbol": 0.3, "ending": 0.15, "recent year": 0.1}
+    any_case = Casing(0, 0, 0, 1)
+    states = _each(words, onward, Casing(0.45, 0.5, 0.04, 0.01), {}) | {
+        "lead": State("printable", {**words, "lead": 10}, any_case),
+        "character": State("printable", {"character": 0.6, "symbol": 0.15, END: 0.25}, any_case),
+        **_each(
+            ["symbol", "ending", "recent year"],
+            {"character": 0.5, "symbol": 0.3, END: 0.2},
+            extra={},
+        ),
+    }
+    return Strategy("dictionary", {**words, "lead": 2}, states, handicap=2, reach=Reach.WORDY)
 
 
 def known_text() -> Strategy:
@@ -99,13 +170,13 @@ def sentence() -> Strategy:
         "ending": State("ending", {END: 1}),
     }
     start = {"first prose": 0.5, "first word pair": 0.35, "foreign prose": 0.15}
-    return Strategy("sentence", start, states, share=0.002, handicap=1)
+    return Strategy("sentence", start, states, share=0.002, reach=Reach.WORDY, handicap=1)
 
 
 def template() -> Strategy:
     """Placeholders such as <your-api-key>."""
-    onward = {"separator": 0.25, "later": 0.1}
-    joined = {"joiner": 0.45}
+    onward = {"separator": 0.15, "later": 0.25}
+    joined = {"joiner": 0.6}
     states = {
         "opening": State("bracket", {"first": 1}),
         "first": State("template word", onward, EITHER, joined),
@@ -120,7 +191,9 @@ def template() -> Strategy:
         "closing": State("bracket", {END: 1}),
         "ending": State("ending", {END: 1}),
     }
-    return Strategy("placeholder", {"first": 0.8, "opening": 0.2}, states, handicap=3)
+    return Strategy(
+        "placeholder", {"first": 0.8, "opening": 0.2}, states, reach=Reach.WORDY, handicap=3
+    )
 
 
 def date() -> Strategy:
@@ -131,9 +204,10 @@ def date() -> Strategy:
         "mdy": (month, {"day": 1.0}, {"year": 1.0}),
     }
     orders["ymd"] = ({"year": 1.0}, month, {"day": 1.0})
-    ends = {END: 0.85, "time": 0.05, "symbol": 0.1}
+    ends = {END: 0.84, "time": 0.05, "symbol": 0.1, "last": 0.01}
     states = {
         "time": State("time", {END: 0.6, "seconds": 0.4}, EITHER),
+        "last": State("date separator", {END: 1}),
         "seconds": State("seconds", {END: 1}, EITHER),
         "symbol": State("symbol", {END: 1}),
     }
@@ -150,7 +224,14 @@ def date() -> Strategy:
     states["name"] = State("given name", {**first, "gap": 1}, MOSTLY_SMALL)
     states["weekday"] = State("weekday", {"gap": 1}, EITHER)
     states["gap"] = State("date separator", first)
-    return Strategy("date", {**first, "name": 0.3, "weekday": 0.1}, states, share=0.001, handicap=1)
+    return Strategy(
+        "date",
+        {**first, "name": 0.3, "weekday": 0.1},
+        states,
+        share=0.001,
+        handicap=1,
+        reach=Reach.WORDY,
+    )
 
 
 def address() -> Strategy:
@@ -161,7 +242,7 @@ def address() -> Strategy:
     states = {
         "initials": State("initials", {**at, "surname": 1, "separator": 0.5}, MOSTLY_SMALL),
         "given name": State("given name", {**at, "separator": 0.6, "surname": 0.3}, MOSTLY_SMALL),
-        "separator": State("separator", {"surname": 1}, extra={"surname": 4}),
+        "separator": State("name joiner", {"surname": 1}),
         **_each(["surname", "role", "stem"], at, MOSTLY_SMALL, {}),
         "number": State("ending", {"at sign": 1}),
         "at sign": State("at sign", host),
@@ -183,41 +264,65 @@ def address() -> Strategy:
         "domain": 1,
         "site": 1,
     }
-    return Strategy("address", start, states, share=0.0005, handicap=2)
+    return Strategy("address", start, states, share=0.0005, reach=Reach.WORDY, handicap=2)
 
 
 def pattern() -> Strategy:
     """A few arbitrary characters or a keyboard walk, and then echoes."""
     onward = {"echo": 0.6, "walk": 0.1, "character": 0.1, END: 0.6}
     states = {
-        "character": State(
-            "printable",
-            {"character": 0.5, "echo": 0.5, "walk": 0.1, END: 0.3},
-            Casing(0.7, 0.3, 0, 0),
-        ),
-        "foreign": State("any character", {"echo": 0.5}),
+        "character": State("seed", {"character": 0.7, "echo": 0.7, "walk": 0.1, END: 0.3}),
         "walk": State("walk", onward),
         "echo": State("echo", onward),
     }
-    start = {"character": 1, "walk": 1, "foreign": 1}
+    states["prefix"] = State("key prefix", {"character": 0.5, "walk": 0.5})
+    start = {"character": 1, "walk": 1, "prefix": 1}
     return Strategy("pattern", start, states, counted=True)
 
 
-def diceware(words: str) -> Strategy:
-    """Three or more words from one list, counted at their true size."""
+def generated() -> Strategy:
+    """Random strings, as password managers make them. The uniform generators rate those."""
+    mixed = Casing(0, 0, 0, 1)
+    states = {
+        "small": State("letter or digit", {"small": 0.9, END: 0.1}),
+        "mixed": State("base62", {"mixed": 0.92, END: 0.08}, mixed),
+        "any": State("printable", {"any": 0.94, END: 0.06}, mixed),
+    }
+    return Strategy("random", {"small": 1, "mixed": 2, "any": 1}, states, 0.01, reach=Reach.MODEL)
+
+
+def diceware(words: str, other: float) -> Strategy:
+    """Three or more words from one list, counted at their true size.
+
+    `other` weighs a stray digit or symbol between or after the words.
+    """
     states = {}
     for place, following in ((1, 2), (2, 3)):
-        word, joiner, other = f"word {following}", f"joiner {place}", f"other {place}"
-        onward = {word: 1.0, joiner: 1.0, other: 0.5}
-        states[f"word {place}"] = State(words, onward, ANY_CASING)
+        word, joiner, stray = f"word {following}", f"joiner {place}", f"stray {place}"
+        onward = {word: 1.0, joiner: 1.0, stray: other}
+        states[f"word {place}"] = State(words, onward, KNOWN_CASING if place == 1 else SAME_CASING)
         states[joiner] = State("joiner", {word: 1})
-        states[other] = State("digit or symbol", onward)
-    states["word 3"] = State(words, {**onward, "tail": 0.5, END: 1}, ANY_CASING)
-    states["tail"] = State("digit or symbol", {"tail": 0.5, END: 1})
-    return Strategy("diceware", {"word 1": 1}, states, counted=True)
+        states[stray] = State("digit or symbol", onward)
+    states["word 3"] = State(words, {**onward, "tail": other, END: 1}, SAME_CASING)
+    states["tail"] = State("digit or symbol", {"tail": other, END: 1})
+    return Strategy("diceware", {"word 1": 1}, states, counted=True, reach=Reach.WORDY)
 
 
 def written_strategies() -> list[Strategy]:
-    chosen = [leaked(), dictionary(), corporate(), known_text(), sentence(), template(), date()]
-    drawn = [diceware(words) for words in ("eff long", "eff short", "diceware", "bip39")]
-    return [*chosen, address(), pattern(), *drawn]
+    chosen = [
+        leaked(),
+        dictionary(),
+        pronounceable(),
+        combinator(),
+        full_name(),
+        corporate(),
+        padded(),
+        known_text(),
+        sentence(),
+        template(),
+        date(),
+    ]
+    drawn = [diceware(words, 0.5) for words in ("eff long", "eff short", "bip39")]
+    # The original list has so many short words that strays would let it read random strings.
+    drawn.append(diceware("diceware", 0))
+    return [*chosen, address(), generated(), pattern(), *drawn]

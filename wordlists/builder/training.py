@@ -12,15 +12,22 @@ from keyaudit.estimator.engine.codes import STOP_LENGTHS, Case
 from wordlists.builder.grammar import END, VERBATIM, Casing, State, Strategy
 from wordlists.builder.leaks import NUMBER_SIZES, STEM_SIZES
 
-WORDS = [*STEM_SIZES, "head", "tail", "english", "foreign", "pinyin", "russian keys"]
+WORDS = [*STEM_SIZES, "head", "tail", "english", "foreign", "rare word", "pinyin", "russian keys"]
 WORDS += ["given name", "surname", "leaked base", "letters"]
 NUMBERS = [*NUMBER_SIZES, "date", "digits"]
-RANDOM = ["letter or digit", "printable"]
-FIRST = [*WORDS, *NUMBERS, "leaked number", "symbols", *RANDOM, "any character", "phrase"]
-LATER = [*WORDS, *NUMBERS, "recent year", "symbols", *RANDOM, "any character"]
+FIRST = [*WORDS, *NUMBERS, "leaked number", "symbols", "symbol", "any character", "phrase"]
+LATER = [*WORDS, *NUMBERS, "recent year", "symbols", "symbol", "any character"]
+# Run model -> the lists that never hold its class of character at either end.
+_LETTER_LISTS = [*STEM_SIZES, "head", "tail", "english", "foreign", "rare word", "pinyin"]
+_LETTER_LISTS += ["given name", "surname", "letters"]
+APART = {
+    "letters": {*NUMBERS, "leaked number", "recent year", "symbols", "symbol"},
+    "digits": {*_LETTER_LISTS, "symbols", "symbol"},
+    "symbols": {*_LETTER_LISTS, *NUMBERS, "leaked number", "recent year"},
+}
 # The leaks predate composition rules, so this share of each choice follows HABITS instead.
 HABIT_SHARE = 0.06
-HABITS = {"symbols": 30, "recent year": 15, "any character": 0.05, "phrase": 0.3}
+HABITS = {"symbols": 10, "symbol": 30, "recent year": 15, "any character": 0.05, "phrase": 0.3}
 HABIT_CASING = Casing(0.2, 0.65, 0.1, 0.05)
 EXTRA = {"echo": 0.02, "walk": 0.01}
 
@@ -78,18 +85,25 @@ def _prior(place: str, lists: Iterable[str]) -> dict[str, float]:
     return {f"{place} {name}": HABITS.get(name, 1) for name in lists}
 
 
+def _may_follow(first: str, second: str) -> bool:
+    """A character model covers a whole run, so its neighbours must be of another class."""
+    pair = [first.split(" ", 1)[1], second.split(" ", 1)[1]]
+    return all(other in APART[run] for run, other in (pair, pair[::-1]) if run in APART)
+
+
 def composed(counts: Counts) -> Strategy:
     later = _prior("later", LATER)
     states = {}
     for name in [*_prior("first", FIRST), *later]:
         tokens = name.split(" ", 1)[1]
         casing = VERBATIM
-        if tokens in (*WORDS, *RANDOM, "phrase"):
+        if tokens in (*WORDS, "phrase"):
             casing = Casing(**_smoothed(counts.casings[name], HABIT_CASING._asdict()))
-        prior = later | ({f"later {tokens}": 60} if tokens in (*RANDOM, "any character") else {})
+        prior = later | ({f"later {tokens}": 60} if tokens == "any character" else {})
+        prior = {other: weight for other, weight in prior.items() if _may_follow(name, other)}
         then = _smoothed(counts.arcs[name], prior)
         states[name] = State(tokens, then, casing, EXTRA, _stop_chances(counts, name))
     for name in EXTRA:
         states[name] = State(name, {**_smoothed({}, later), END: 1.5}, extra=EXTRA)
-    first = _prior("first", FIRST) | {"first symbols": 2}
+    first = _prior("first", FIRST) | {"first symbols": 1, "first symbol": 2}
     return Strategy("composed", _smoothed(counts.arcs[""], first), states)

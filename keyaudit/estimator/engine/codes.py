@@ -7,9 +7,11 @@ MAX_LENGTH = 10_000
 # A lexicon entry is 16 bits: its word list, then its cost in steps of 1/16 bit.
 COST_BITS = 9
 COST_STEPS = 16
-# Character models hold costs in steps of 1/8 bit, and end every run at this length.
-RUN_STEPS = 8
-MAX_RUN = 12
+# Character models hold costs in steps of 1/2 bit, and end every run at MAX_RUN characters.
+RUN_STEPS = 2
+NEVER = 255
+MAX_RUN = 24
+SYMBOL_BITS = 6
 # The chance of stopping depends on the length so far, up to this many characters.
 STOP_LENGTHS = 20
 # Tables from probability to guess number have this many rows to a bit.
@@ -30,6 +32,23 @@ class Case(IntFlag):
     TITLE = 2
     UPPER = 4
     LIKE_FIRST = 8  # Cased like the secret's first word, which attackers try together.
+
+
+class Reach(IntEnum):
+    """When a strategy is run."""
+
+    ALWAYS = 0
+    WORDY = 1  # Not for a short secret of letters and digits, which saves time.
+    MODEL = 2  # Only for the model's own chances, and never for a guess number.
+
+
+class Move(IntFlag):
+    """Steps from one character to another. Each rarer step has a bit of its own, from FAR up."""
+
+    STAY = 1
+    NEXT = 2
+    BACK = 4
+    FAR = 8
 
 
 class Trick(IntFlag):

@@ -27,7 +27,7 @@ INFINITY: float = float("inf")
 class Parser:
     def __init__(self, model: ModelFile, lattice: Lattice) -> None:
         self.lattice = lattice
-        self.list_first_state = model["list_first_state"]
+        self.readers = model["list_readers"]
         self.state_list = model["state_list"]
         self.state_strategy = model["state_strategy"]
         self.state_start = model["state_start"]
@@ -37,12 +37,16 @@ class Parser:
         self.state_go = model["state_go"]
         self.first_arc = model["state_first_arc"]
         self.first_extra_arc = model["state_first_extra_arc"]
+        self.arcs_from = model["state_arcs_from"]
+        self.arcs_to = model["state_arcs_to"]
         self.arc_target = model["arc_target"]
         self.arc_chance = model["arc_chance"]
         self.shares = model["strategy_share"]
         self.states = len(self.state_list)
         self.entering = doubles(self.states * (codes.MAX_LENGTH + 1))
         self.ended = doubles(self.states)
+        self.active = integers(self.states + 1)  # The states that `ended` has a chance for.
+        self.actives = 0
         self.lifts = integers(codes.MAX_LENGTH + 1)
         self.totals = doubles(len(self.shares))
         for state in range(self.states):
@@ -51,6 +55,7 @@ class Parser:
     def parse(self) -> None:
         """Leave the secret's chance under each strategy in `totals`."""
         length = self.lattice.length
+        self.lifted = False
         for at in range(1, length):
             self._gather(at)
             self._spread(at)
@@ -58,65 +63,72 @@ class Parser:
         for strategy in range(len(self.totals)):
             self.totals[strategy] = 0.0
         stops = min(length, STOP_LENGTHS) * self.states
-        for state in range(self.states):
+        for index in range(self.actives):
+            state = self.active[index]
             self.ended[state] *= self.state_stop[stops + state]
             self.totals[self.state_strategy[state]] += self.ended[state]
 
-    def _chance(self, edge: int, state: int) -> float:
-        """The chance that a state draws an edge's token and cases it so."""
-        casing = self.state_case[self.lattice.edge_case[edge] * self.states + state]
-        casing += self.state_mixed[state] * self.lattice.edge_mixed[edge]
-        return self.lattice.edge_chance[edge] * casing
-
     def _gather(self, end: int) -> None:
         """Set `ended` to the chance of the text up to `end`, by the state that finished it."""
-        states = self.states
-        for state in range(states):
-            self.ended[state] = 0.0
-        lift = -1
+        for index in range(self.actives):
+            self.ended[self.active[index]] = 0.0
+        lift = self._least_lift(end) if self.lifted else 0
+        actives = 0
         edge = self.lattice.last_edge[end]
         while edge >= 0:
             start = self.lattice.edge_start[edge]
-            word_list = self.lattice.edge_list[edge]
-            for state in range(
-                self.list_first_state[word_list], self.list_first_state[word_list + 1]
-            ):
-                chance = self.entering[start * states + state] * self._chance(edge, state)
-                if self.lifts[start] != lift and chance > 0:
-                    if lift < 0:
-                        lift = self.lifts[start]
-                    elif lift < self.lifts[start]:
-                        chance = ldexp(chance, lift - self.lifts[start])
-                    else:
-                        for other in range(states):
-                            self.ended[other] = ldexp(self.ended[other], self.lifts[start] - lift)
-                        lift = self.lifts[start]
-                self.ended[state] += chance
+            scale = ldexp(1.0, lift - self.lifts[start]) if self.lifted else 1.0
+            row = start * self.states
+            cases = self.lattice.edge_case[edge] * self.states
+            mixed = self.lattice.edge_mixed[edge]
+            tokens_end = self.lattice.edge_first_token[edge + 1]
+            for token in range(self.lattice.edge_first_token[edge], tokens_end):
+                readers = self.lattice.token_readers[token]
+                drawn = self.lattice.token_chance[token] * scale
+                readers_end = self.lattice.first_reader[readers + 1]
+                for reader in range(self.lattice.first_reader[readers], readers_end):
+                    state = self.readers[reader]
+                    casing = self.state_case[cases + state] + self.state_mixed[state] * mixed
+                    before = self.ended[state]
+                    after = before + self.entering[row + state] * drawn * casing
+                    self.ended[state] = after
+                    self.active[actives] = state
+                    actives += (after > 0) - (before > 0)
             edge = self.lattice.edge_previous[edge]
-        self.lifts[end] = max(lift, 0)
+        self.actives = actives
+        self.lifts[end] = lift
+
+    def _least_lift(self, end: int) -> int:
+        lift = 1 << 30
+        edge = self.lattice.last_edge[end]
+        while edge >= 0:
+            lift = min(lift, self.lifts[self.lattice.edge_start[edge]])
+            edge = self.lattice.edge_previous[edge]
+        return lift if lift < 1 << 30 else self.lifts[end - 1]
 
     def _spread(self, at: int) -> None:
-        states = self.states
-        row = at * states
-        for state in range(states):
+        row = at * self.states
+        for state in range(self.states):
             self.entering[row + state] = 0.0
-        goes = min(at, STOP_LENGTHS) * states
+        goes = min(at, STOP_LENGTHS) * self.states
+        code = self.lattice.folded[at]
+        # Only some arcs lead to tokens that can begin with a letter, or with a digit.
+        ahead = self.states * (1 if 97 <= code <= 122 else 2 if 48 <= code <= 57 else 0)
         total = 0.0
-        for state in range(states):
+        for index in range(self.actives):
+            state = self.active[index]
             ended = self.ended[state]
-            if ended == 0:
-                continue
             total += ended
             going = ended * self.state_go[goes + state]
-            extras = self.first_extra_arc[state]
-            for arc in range(self.first_arc[state], extras):
+            for arc in range(self.arcs_from[ahead + state], self.arcs_to[ahead + state]):
                 self.entering[row + self.arc_target[arc]] += going * self.arc_chance[arc]
-            if self.lattice.guessing:
-                for arc in range(extras, self.first_arc[state + 1]):
+            if self.lattice.patterned:
+                for arc in range(self.first_extra_arc[state], self.first_arc[state + 1]):
                     self.entering[row + self.arc_target[arc]] += ended * self.arc_chance[arc]
         if 0 < total < TINY:
             self.lifts[at] += LIFT
-            for state in range(states):
+            self.lifted = True
+            for state in range(self.states):
                 self.entering[row + state] /= TINY
 
     def bits(self, chance: float) -> float:
@@ -158,17 +170,25 @@ class Parser:
         tokens.reverse()
         return tokens
 
+    def _chance(self, edge: int, state: int) -> float:
+        """The chance that a state draws an edge's text, capitals and all."""
+        token = self.lattice.holds(edge, self.state_list[state])
+        if token < 0:
+            return 0.0
+        casing = self.state_case[self.lattice.edge_case[edge] * self.states + state]
+        casing += self.state_mixed[state] * self.lattice.edge_mixed[edge]
+        return self.lattice.token_chance[token] * casing
+
     def _best_edge(self, end: int, state: int) -> int:
         best = -INFINITY
         chosen = -1
         edge = self.lattice.last_edge[end]
         while edge >= 0:
-            if self.lattice.edge_list[edge] == self.state_list[state]:
-                start = self.lattice.edge_start[edge]
-                chance = self.entering[start * self.states + state] * self._chance(edge, state)
-                if chance > 0 and log2(chance) - self.lifts[start] > best:
-                    best = log2(chance) - self.lifts[start]
-                    chosen = edge
+            start = self.lattice.edge_start[edge]
+            chance = self.entering[start * self.states + state] * self._chance(edge, state)
+            if chance > 0 and log2(chance) - self.lifts[start] > best:
+                best = log2(chance) - self.lifts[start]
+                chosen = edge
             edge = self.lattice.edge_previous[edge]
         return chosen
 
@@ -185,7 +205,7 @@ class Parser:
             for arc in range(self.first_arc[state], self.first_arc[state + 1]):
                 if self.arc_target[arc] == target:
                     extra = arc >= self.first_extra_arc[state]
-                    going = 1.0 * self.lattice.guessing if extra else self.state_go[goes + state]
+                    going = 1.0 * self.lattice.patterned if extra else self.state_go[goes + state]
                     if self.ended[state] * going * self.arc_chance[arc] > best:
                         best = self.ended[state] * going * self.arc_chance[arc]
                         chosen = state

@@ -1,7 +1,7 @@
 # cython: infer_types=True, annotation_typing=False
 """One secret, and every token that could cover a stretch of it.
 
-A token is an edge from one position to a later one, with its word list and its chance there.
+An edge runs from one position to a later one. Its tokens each have a word list and a chance.
 While `guessing` is off, the edges are exactly those that the sampler can draw.
 """
 
@@ -15,27 +15,29 @@ LOWER: int = Case.LOWER.value
 TITLE: int = Case.TITLE.value
 UPPER: int = Case.UPPER.value
 LIKE_FIRST: int = Case.LIKE_FIRST.value
+WORDY_LETTERS: int = 10
 
 
 class Lattice:
     def __init__(self, model: ModelFile) -> None:
         self.lower = model["lower"]
         self.upper = model["upper"]
-        self.first_only = model["list_first_only"]
-        self.last_only = model["list_last_only"]
+        self.first_reader = model["list_first_reader"]
+        self.lists = len(model.names["lists"])
         self.text = integers(MAX_LENGTH)
         self.folded = integers(MAX_LENGTH)
         self.capitals = integers(MAX_LENGTH + 1)  # Running totals, as is `letters`.
         self.letters = integers(MAX_LENGTH + 1)
         self.next_letter = integers(MAX_LENGTH + 1)
         self.last_edge = integers(MAX_LENGTH + 1)  # Edges are chained by where they end.
-        self.capacity = 256 * MAX_LENGTH
+        self.capacity = 128 * MAX_LENGTH
         self.edge_start = integers(self.capacity)
-        self.edge_list = integers(self.capacity)
+        self.edge_first_token = integers(self.capacity + 1)
         self.edge_case = integers(self.capacity)
         self.edge_tricks = integers(self.capacity)
         self.edge_previous = integers(self.capacity)
-        self.edge_chance = doubles(self.capacity)
+        self.token_readers = integers(self.capacity + self.lists)
+        self.token_chance = doubles(self.capacity + self.lists)
         self.edge_mixed = doubles(self.capacity)
         self.halves = array("d", [0.5**power for power in range(256)])
 
@@ -44,6 +46,9 @@ class Lattice:
         self.length = length
         self.guessing = guessing
         self.edges = 0
+        self.tokens = 0
+        self.patterned = False
+        self.wordy = not guessing
         for at in range(length):
             code = self.text[at]
             known = code < len(self.lower)
@@ -53,6 +58,10 @@ class Lattice:
             self.capitals[at + 1] = self.capitals[at] + capital
             self.letters[at + 1] = self.letters[at] + (1 if cased else 0)
             self.last_edge[at + 1] = -1
+            self.wordy |= not (cased or 48 <= code <= 57)
+        # A short run of letters and digits is no sentence, address or passphrase.
+        self.wordy |= self.letters[length] >= WORDY_LETTERS
+        self.reach = self.wordy + (not guessing)  # A Reach.
         self.next_letter[length] = length
         for at in range(length - 1, -1, -1):
             self.next_letter[at] = at if self.is_letter(at) else self.next_letter[at + 1]
@@ -68,18 +77,18 @@ class Lattice:
         return bool(self.letters[at + 1] != self.letters[at])
 
     def select(self, start: int, end: int, free_capitals: int) -> None:
-        """Choose the stretch for `add`. `free_capitals` of its capitals begin a later word."""
-        self.start = start
-        self.end = end
+        """Choose the next edge's stretch. `free_capitals` of its capitals begin a later word."""
+        self.select_uncased(start, end)
         letters = self.letters[end] - self.letters[start]
+        if letters == 0:
+            return
         capitals = self.capitals[end] - self.capitals[start]
         case = LOWER if capitals == 0 else 0
         if capitals == letters:
             case |= UPPER
-        leading = free_capitals + self.is_capital(self.next_letter[start]) if letters else 0
-        if capitals == leading and (capitals or not letters):
+        if capitals and capitals == free_capitals + self.is_capital(self.next_letter[start]):
             case |= TITLE
-        if letters and case & self.first_case and start > self.next_letter[0]:
+        if case & self.first_case and start > self.next_letter[0]:
             case |= LIKE_FIRST
         self.case = case
         bits = letters  # In mixed case, a coin decides each letter.
@@ -91,23 +100,42 @@ class Lattice:
         """Choose a stretch for tokens whose chance already accounts for their capitals."""
         self.start = start
         self.end = end
+        self.readers = self.lists * (4 * self.reach + 2 * (start == 0) + (end == self.length))
         self.case = LOWER | TITLE | UPPER
         self.mixed = 1.0
 
     def add(self, word_list: int, chance: float, tricks: int) -> None:
-        if self.start and self.first_only[word_list]:
-            return
-        if self.end < self.length and self.last_only[word_list]:
-            return
+        """Add an edge of one token."""
+        self.offer(word_list, chance)
+        self.close(tricks)
+
+    def offer(self, word_list: int, chance: float) -> None:
+        """Put a token on the next edge, if any state could draw it there.
+
+        Those states are its readers. They depend on the Reach, and on whether it is first or last.
+        """
+        readers = self.readers + word_list
+        self.token_readers[self.tokens] = readers
+        self.token_chance[self.tokens] = chance
+        self.tokens += self.first_reader[readers] != self.first_reader[readers + 1]
+
+    def close(self, tricks: int) -> None:
         edge = self.edges
-        if edge == self.capacity:
+        if self.tokens == self.edge_first_token[edge] or self.tokens >= self.capacity:
+            self.tokens = self.edge_first_token[edge]
             return
         self.edges = edge + 1
+        self.edge_first_token[edge + 1] = self.tokens
         self.edge_start[edge] = self.start
-        self.edge_list[edge] = word_list
         self.edge_case[edge] = self.case
         self.edge_tricks[edge] = tricks
-        self.edge_chance[edge] = chance
         self.edge_mixed[edge] = self.mixed
         self.edge_previous[edge] = self.last_edge[self.end]
         self.last_edge[self.end] = edge
+
+    def holds(self, edge: int, word_list: int) -> int:
+        """The edge's token from a word list, or -1."""
+        for token in range(self.edge_first_token[edge], self.edge_first_token[edge + 1]):
+            if self.token_readers[token] % self.lists == word_list:
+                return token
+        return -1

@@ -58,8 +58,11 @@ class MachineMade:
         Call it once the lattice has its words, and after `charset_bits`. Sets `prefix`.
         """
         end = self._unpadded_end()
-        bits = self.lattice.length * log2(self.pool)
-        bits = min(bits, self._few_characters_bits(), self._alphabet_bits(0, end, 0))
+        bits = min(self._few_characters_bits(), self._alphabet_bits(0, end, 0))
+        classes = self.lattice.length * log2(self.pool)
+        # A quarter of random 12-character strings lack a digit, which says nothing of their source.
+        if classes + (3 if self.lattice.length >= 10 else 0) < bits:
+            bits = classes
         self.prefix = 0
         if end >= 14:
             start = self._prefix_end()
@@ -90,7 +93,8 @@ class MachineMade:
                 bits = size
         if start == 0 and (count >= 22 or end < self.lattice.length):
             for width in range(5, 7):
-                if self.decode(width):  # Whole bytes leave the last digit partly empty.
+                # Whole bytes leave the last digit partly empty.
+                if self.decode(width) and bits - 8 * self.decoded_size < width:
                     bits = min(bits, 8.0 * self.decoded_size)
         return bits
 
@@ -104,7 +108,7 @@ class MachineMade:
                 return 1e9
             distinct += self.stamps[code] != self.stamp
             self.stamps[code] = self.stamp
-        if 3 * distinct > self.lattice.length:
+        if distinct == 1 or 3 * distinct > self.lattice.length:
             return 1e9
         bits = self.lattice.length * log2(distinct) + log2(self.lattice.length)
         for chosen in range(distinct):
@@ -117,7 +121,7 @@ class MachineMade:
             edge = self.lattice.last_edge[end]
             while edge >= 0:
                 plain = self.lattice.edge_tricks[edge] == 0 and self.lattice.edge_case[edge] & 1
-                if plain and self.lattice.edge_list[edge] == self.prefix_list:
+                if plain and self.lattice.holds(edge, self.prefix_list) >= 0:
                     return end
                 edge = self.lattice.edge_previous[edge]
         return 0
@@ -137,7 +141,7 @@ class MachineMade:
     def _uuid_bits(self, start: int) -> float:
         if self.lattice.length - start == 38 and self.lattice.text[start] == 123:
             start += 1  # In braces.
-        elif self.lattice.length - start != 36:
+        elif self._unpadded_end() - start != 36:
             return 1e9
         for index in range(36):
             if self.uuid_layout[index] == 45:
@@ -153,8 +157,11 @@ class MachineMade:
 
     def _unpadded_end(self) -> int:
         end: int = self.lattice.length
+        while end > 1 and self.lattice.text[end - 1] in (10, 13):
+            end -= 1
+        padded = end
         if end >= 8 and end % 4 == 0:
-            while self.lattice.length - end < 6 and self.lattice.text[end - 1] == 61:
+            while padded - end < 6 and self.lattice.text[end - 1] == 61:
                 end -= 1
         return end
 

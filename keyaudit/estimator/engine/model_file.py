@@ -7,6 +7,7 @@ each array, little-endian and aligned to 8 bytes.
 import json
 import mmap
 import struct
+import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -22,6 +23,7 @@ class ModelFile(Mapping[str, Any]):
     """The arrays by name. `names` holds lists of text, such as the name of each word list."""
 
     def __init__(self, arrays: Mapping[str, Any], names: Mapping[str, list[str]]) -> None:
+        self._places: dict[str, tuple[int, int]] = {}
         self._arrays = arrays
         self.names = names
 
@@ -58,7 +60,20 @@ class ModelFile(Mapping[str, Any]):
         body = data[_HEADER.size + index_size :]
         index = json.loads(bytes(data[_HEADER.size : _HEADER.size + index_size]))
         arrays = {name: body[a:b].cast(kind) for name, (kind, a, b) in index["arrays"].items()}
-        return cls(arrays, index["names"])
+        file = cls(arrays, index["names"])
+        start = len(data) - len(body)
+        file._places = {name: (start + a, start + b) for name, (_, a, b) in index["arrays"].items()}
+        return file
+
+    def release(self, name: str) -> None:
+        """Let an array that is seldom read again leave memory. It is read back on demand."""
+        mapping = memoryview(self[name]).obj
+        if sys.platform == "linux" and isinstance(mapping, mmap.mmap):
+            start, end = self._places[name]
+            start += -start % mmap.PAGESIZE
+            mapping.madvise(
+                mmap.MADV_DONTNEED, start, (end - start) // mmap.PAGESIZE * mmap.PAGESIZE
+            )
 
     def to_bytes(self) -> bytearray:
         body = bytearray()

@@ -6,6 +6,8 @@ keyboard. That one idea covers repeats (abab), sequences (abcd), interleavings (
 (cat1cat2) and parallel walks (1qaz2wsx). Each token costs the bits needed to describe it.
 """
 
+from collections.abc import Sequence
+
 import cython
 
 from keyaudit.estimator.engine import codes
@@ -26,6 +28,10 @@ REVERSED: int = codes.Trick.REVERSED.value
 MAX_PERIOD: int = 13  # The longest keyboard row.
 MAX_WALK: int = 64
 COPY_SEED: int = 6  # Characters that must agree before a distant copy is noticed.
+STAY: int = codes.Move.STAY.value
+NEXT: int = codes.Move.NEXT.value
+BACK: int = codes.Move.BACK.value
+FAR: int = codes.Move.FAR.value
 NOWHERE: int = 1 << 24
 
 
@@ -33,57 +39,84 @@ class PatternMatcher:
     def __init__(self, model: ModelFile, lattice: Lattice) -> None:
         self.lattice = lattice
         self.keys = model["layout_keys"]
+        self.neighbours: Sequence[int] = model["layout_neighbours"]
+        self.steps: Sequence[int] = model["alphabet_steps"]
         self.is_keypad = model["layout_is_keypad"]
         self.layout_bits = model["layout_bits"]
         self.walk_list = model.list_id("walk")
         self.echo_list = model.list_id("echo")
         self.joiner_list = model.list_id("joiner")
+        self.seed_list = model.list_id("seed")
         self.place = integers(codes.MAX_LENGTH)
         self.shifted = integers(codes.MAX_LENGTH)
         self.seen = integers(1 << 16)
 
     def match(self) -> None:
-        self._joiners()
+        if self.lattice.wordy:
+            self.lattice.patterned = True
+            self._joiners()
+        edges = self.lattice.edges
         self._place_in_alphabet()
         self._echoes(False, 0.0)
         self._mirrors()
         if self.lattice.length > MAX_PERIOD + COPY_SEED:
             self._distant_copies()
+        layouts = self._promising_layouts()
         for layout in range(len(self.layout_bits)):
-            if self._place_on_keyboard(layout):
+            if layouts >> layout & 1:
+                self._place_on_keyboard(layout)
                 self._walks(layout)
                 if not self.is_keypad[layout]:
                     self._echoes(True, 1 + self.layout_bits[layout])
+        if self.lattice.edges > edges:
+            self._seeds()
+
+    def _promising_layouts(self) -> int:
+        """A bit for each layout with a walk of four keys, two of three, or two interleaved."""
+        once = promising = before = 0
+        for at in range(1, self.lattice.length):
+            if self.lattice.text[at] != self.lattice.text[at - 1]:  # A key may be struck twice.
+                touching = self._touching(at - 1, at)
+                promising |= touching & before & once
+                once |= touching & before
+                before = touching
+            if at >= 4 and (laced := self._touching(at - 2, at)):
+                promising |= laced & self._touching(at - 3, at - 1) & self._touching(at - 4, at - 2)
+        return promising
+
+    def _seeds(self) -> None:
+        """The arbitrary characters that a pattern grows from."""
+        for at in range(self.lattice.length):
+            code = self.lattice.text[at]
+            plain = 97 <= code <= 122 or 48 <= code <= 57
+            bits = 5.8 if plain else 7.5 if code < 256 else 11.0
+            self._add(at, at + 1, self.seed_list, bits, 0)
 
     def _place_in_alphabet(self) -> None:
         for at in range(self.lattice.length):
             self.place[at] = self.lattice.folded[at]
             self.shifted[at] = self.lattice.is_capital(at)
 
-    def _place_on_keyboard(self, layout: int) -> bool:
-        """Whether enough of the secret is on this layout to make a pattern."""
-        found = 0
+    def _place_on_keyboard(self, layout: int) -> None:
         for at in range(self.lattice.length):
             code = self.lattice.text[at]
             key = self.keys[layout * KEY_CODES + code] if code < KEY_CODES else 0
             self.place[at] = key & (SHIFTED - 1) if key else NOWHERE + 256 * at
             self.shifted[at] = key >= SHIFTED
-            found += key != 0
-        return found >= 4
 
-    def _touching(self, at: int, keypad: bool) -> bool:
-        """Rows are staggered, so a key has six neighbours; on a keypad it has eight."""
-        step = abs(self.place[at] - self.place[at - 1])
-        return bool(step == 1 or KEY_ROW - 1 <= step <= KEY_ROW + keypad)
+    def _touching(self, first: int, second: int) -> int:
+        """A bit for each layout on which the keys at two positions are neighbours."""
+        one, other = self.lattice.text[first], self.lattice.text[second]
+        return self.neighbours[one * KEY_CODES + other] if one | other < KEY_CODES else 0
 
     def _walks(self, layout: int) -> None:
         start = 0
         for end in range(1, self.lattice.length + 1):
             inside = end < self.lattice.length and end - start < MAX_WALK
-            if inside and self._touching(end, self.is_keypad[layout]):
+            if inside and self._touching(end - 1, end) >> layout & 1:
                 continue
             # The character before a walk may touch its first key by chance.
-            for first in range(start, min(start + 3, end - 2)):
+            for first in range(start, min(start + 3, end - 3)):
                 self._walk(first, end, self.layout_bits[layout])
             start = end
 
@@ -93,56 +126,65 @@ class PatternMatcher:
             step = self.place[at] - self.place[at - 1]
             if at - start >= 2:
                 if step == self.place[at - 1] - self.place[at - 2]:
-                    bits += 0.6
+                    bits += 0.5
                 elif at - start >= 3 and step == self.place[at - 2] - self.place[at - 3]:
                     bits += 1.5
                 else:
                     bits += 3.3
             if self.shifted[at] != self.shifted[at - 1]:
                 bits += 3
-            if at - start >= 2:
+            if at - start >= 3:
                 self._add(start, at + 1, self.walk_list, bits, 0)
 
-    def _move(self, at: int, period: int, keyboard: bool) -> int:
-        """The step from one period back, or NOWHERE if it is not a small one."""
-        step: int = self.place[at] - self.place[at - period]
+    def _moves(self, at: int, period: int, keyboard: bool) -> int:
+        """A bit for each small step that leads here from one period back. See codes.Move."""
+        one, other = self.place[at - period], self.place[at]
+        if not keyboard and one | other < 128:
+            return self.steps[one << 7 | other]
+        step = other - one
         if -2 <= step <= 2:
-            return step
-        if keyboard:
-            return step if KEY_ROW - 1 <= abs(step) <= KEY_ROW + 1 else NOWHERE
-        if abs(step) == 9 and self.place[at] + self.place[at - period] == 105:
-            return 1 if step < 0 else -1  # Counting wraps from 9 to 0.
-        return NOWHERE
+            return (
+                STAY
+                if step == 0
+                else NEXT
+                if step == 1
+                else BACK
+                if step == -1
+                else FAR << (step > 0)
+            )
+        if keyboard and KEY_ROW - 1 <= abs(step) <= KEY_ROW + 1:
+            return FAR << (abs(step) - KEY_ROW + (3 if step < 0 else 6))
+        return 0
 
     def _echoes(self, keyboard: bool, bits: float) -> None:
         length = self.lattice.length
-        shortest = 3 if keyboard else 2
-        for period in range(1 + keyboard, min(MAX_PERIOD, length - shortest) + 1):
+        for period in range(1 + keyboard, min(MAX_PERIOD, length - 2) + 1):
+            shortest = 3 if period > 2 or keyboard else 2
             start = period
             for at in range(period, length + 1):
-                move = self._move(at, period, keyboard) if at < length else NOWHERE
-                if move != NOWHERE and (
-                    at - start < period or move == self._move(at - period, period, keyboard)
+                moves = self._moves(at, period, keyboard) if at < length else 0
+                if moves and (
+                    at - start < period or moves & self._moves(at - period, period, keyboard)
                 ):
                     continue
                 if at - start >= shortest:
                     self._echo(start, at, period, keyboard, bits)
-                start = at + 1 if move == NOWHERE else at
+                start = at if moves else at + 1
 
     def _echo(self, start: int, end: int, period: int, keyboard: bool, bits: float) -> None:
         size = end - start
         tricks = 0
-        previous = NOWHERE
+        previous = 0
         for at in range(start, min(end, start + period)):
-            move = self._move(at, period, keyboard)
-            if move:
+            moves = self._moves(at, period, keyboard)
+            if moves != STAY:
                 tricks = KEYBOARD if keyboard else STEPPED
-            if move == previous:
-                bits += 0.2
+            if moves & previous:
+                bits += 0.1
             else:
-                bits += 1.0 if move == 0 else 2.5 if abs(move) == 1 else 4.0
+                bits += 1.0 if moves == STAY else 2.5 if moves & (NEXT | BACK) else 4.0
                 bits += 0.0 if at == start else 2.5
-            previous = move
+            previous = moves
         toggled = 0
         for at in range(start, end):
             if (self.shifted[at] ^ self.shifted[at - period]) != toggled:
@@ -154,7 +196,7 @@ class PatternMatcher:
         bits += 1 if start == period else 1 + 1.5 * log2(period)
         bits += 1.5 * log2(1 + size / (1.0 * period))
         if size % period and (size + 1) % period:
-            bits += log2(period)
+            bits += 0.5 * log2(period)
         self._add(start, end, self.echo_list, bits, tricks | period << PERIOD_SHIFT)
 
     def _mirrors(self) -> None:
@@ -200,32 +242,33 @@ class PatternMatcher:
                 covered = at + size
 
     def _joiners(self) -> None:
-        """A separator between words is free if it is the one that went before, or the first.
+        """A separator between words is free once it is seen twice in a row.
 
         The four usual separators are always free, as words of the same list.
         """
         length = self.lattice.length
         previous = 0
         previous_size = 0
+        added = False
         start = self.lattice.next_letter[0]
         while start < length:
             end = self.lattice.next_letter[start]
             size = end - start
-            if size and size <= 3 and end < length:
-                same = size == previous_size
-                for index in range(size):
-                    same = same and (
-                        self.lattice.text[start + index] == self.lattice.text[previous + index]
-                    )
-                usual = size == 1 and self.lattice.text[start] in (32, 45, 46, 95)
-                if (same or previous_size == 0) and not usual:
-                    self.lattice.select_uncased(start, end)
-                    self.lattice.add(self.joiner_list, 1.0, 0)
+            if size and end < length:
+                same = size == previous_size and size <= 3
+                for index in range(size if same else 0):
+                    same &= self.lattice.text[start + index] == self.lattice.text[previous + index]
+                if same and not (size == 1 and self.lattice.text[start] in (32, 45, 46, 95)):
+                    if not added:
+                        self._add(previous, previous + size, self.joiner_list, 0.0, 0)
+                    self._add(start, end, self.joiner_list, 0.0, 0)
+                added = same
                 previous = start
                 previous_size = size
             start = end + 1
 
     def _add(self, start: int, end: int, word_list: int, bits: float, tricks: int) -> None:
         if bits < 500:
+            self.lattice.patterned = True
             self.lattice.select_uncased(start, end)
             self.lattice.add(word_list, exp2(-bits), tricks)

@@ -7,6 +7,7 @@ from typing import Any
 from keyaudit.estimator.engine import codes
 from keyaudit.estimator.engine.buffers import integers
 from keyaudit.estimator.engine.model_file import ModelFile
+from keyaudit.estimator.engine.runs_kernel import RunModels
 
 MAX_RUN: int = codes.MAX_RUN
 STOP_LENGTHS: int = codes.STOP_LENGTHS
@@ -26,10 +27,7 @@ class Sampler:
         self.first_arc = model["state_first_arc"]
         self.first_extra_arc = model["state_first_extra_arc"]
         self.arc_target = model["arc_target"]
-        self.run_base = model["run_base"]
-        self.run_contexts = model["run_contexts"]
-        self.run_first_cost = model["run_first_cost"]
-        self.run_characters = model["run_characters"]
+        self.runs = RunModels(model)
         self.any_list = model.list_id("any character")
         self.states = len(self.state_list)
         self.capital_of = {
@@ -41,7 +39,6 @@ class Sampler:
         self.list_first_word = tables["list_first_word"]
         self.list_run = tables["list_run"]
         self.arc_totals = tables["arc_totals"]
-        self.run_totals = tables["run_totals"]
         self.casing_totals = tables["casing_totals"]
         self.spelling = integers(1024, "B")
 
@@ -88,16 +85,20 @@ class Sampler:
         return bytes([self.spelling[index] for index in range(at, len(self.spelling))]).decode()
 
     def _run(self, kind: int) -> str:
-        base = self.run_base[kind]
-        context = 0
+        history = 0
         run = ""
         while len(run) < MAX_RUN:
-            row = self.run_first_cost[kind] + context * base
-            symbol = self._pick(self.run_totals, row, row + base) - row
+            target = float(self.uniform())
+            symbol = 0
+            while symbol < self.runs.bases[kind] - 1:
+                target -= self.runs.chance(kind, history, symbol)
+                if target < 0:
+                    break
+                symbol += 1
             if symbol == 0:
                 break
-            run += chr(self.run_characters[kind * 128 + symbol])
-            context = (context * base + symbol) % self.run_contexts[kind]
+            run += chr(self.runs.characters[kind * 128 + symbol])
+            history = self.runs.remember(history, symbol)
         return run
 
     def _cased(self, token: str, state: int) -> str:

@@ -5,6 +5,7 @@ from keyaudit.estimator.engine.grammar_kernel cimport Parser
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 from keyaudit.estimator.engine.machine_kernel cimport MachineMade
 from keyaudit.estimator.engine.patterns_kernel cimport PatternMatcher
+from keyaudit.estimator.engine.runs_kernel cimport RunModels
 from keyaudit.estimator.engine.words_kernel cimport Trie, WordMatcher
 
 cdef int MAX_LENGTH, TABLE_STEPS, RANDOM, ENCODED, DIGEST, MAX_WRAPPINGS
@@ -14,6 +15,7 @@ cdef double WRAPPING_BITS, DIGEST_BITS
 cdef class Scorer:
     cdef Lattice lattice
     cdef WordMatcher words
+    cdef RunModels runs
     cdef PatternMatcher patterns
     cdef Parser parser
     cdef MachineMade machine

@@ -12,6 +12,7 @@ from keyaudit.estimator.engine.lattice_kernel import Lattice
 from keyaudit.estimator.engine.machine_kernel import MachineMade
 from keyaudit.estimator.engine.model_file import ModelFile
 from keyaudit.estimator.engine.patterns_kernel import PatternMatcher
+from keyaudit.estimator.engine.runs_kernel import RunModels
 from keyaudit.estimator.engine.words_kernel import Trie, WordMatcher
 
 if not cython.compiled:
@@ -45,6 +46,7 @@ class Scorer:
     def __init__(self, model: ModelFile, lexicon: Trie) -> None:
         self.lattice = Lattice(model)
         self.words = WordMatcher(model, self.lattice, lexicon)
+        self.runs = RunModels(model)
         self.patterns = PatternMatcher(model, self.lattice)
         self.parser = Parser(model, self.lattice)
         self.machine = MachineMade(model, self.lattice)
@@ -100,9 +102,11 @@ class Scorer:
 
     def _parse(self, length: int, guessing: bool) -> None:
         self.lattice.prepare(length, guessing)
-        self.words.match()
-        if guessing:
-            self.patterns.match()
+        if not (guessing and self.words.match_leaked()):
+            self.runs.match(self.lattice)
+            self.words.match()
+            if guessing:
+                self.patterns.match()
         self.parser.parse()
 
     def _guess(self, length: int) -> float:

@@ -2,21 +2,27 @@ cimport cython
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 
-cdef int COST_BITS, MAX_RUN, BLOCK_BITS, LEET, REVERSED, JOINED, CONTEXT, SPACE
+cdef int COST_BITS, LEET, REVERSED, JOINED, CONTEXT, FOUND_LIMIT, SPACE
 
 @cython.final
 cdef class Trie:
-    cdef const unsigned char[::1] labels
     cdef const unsigned short[::1] entries
     cdef const double[::1] scales, chances
-    cdef unsigned int[::1] links
-    cdef int[::1] bases, roots
+    cdef unsigned int[::1] nodes
+    cdef int[::1] bases, shortcuts
+    cdef int wide
 
     cdef void _link(
-        self, const unsigned char[::1] children, const unsigned char[::1] entries
+        self,
+        const unsigned char[::1] labels,
+        const unsigned char[::1] children,
+        const unsigned char[::1] entries,
     ) noexcept
+    cdef inline int label(self, int node) noexcept nogil
     cdef inline int first_child(self, int node) noexcept nogil
     cpdef int first_entry(self, int node) noexcept nogil
+    cdef inline double chance(self, int entry) noexcept nogil
+    @cython.locals(low=int, count=int, half=int)
     cdef inline int step(self, int node, int label) noexcept nogil
     cpdef int child(self, int node, int code) noexcept nogil
 
@@ -24,24 +30,30 @@ cdef class Trie:
 cdef class WordMatcher:
     cdef Lattice lattice
     cdef Trie lexicon, context
-    cdef const unsigned char[::1] run_kind, run_symbol, run_costs, leet_letter, leet_text, gaps
-    cdef const int[::1] run_list, run_base, run_contexts, run_first_context, run_first_cost
-    cdef const int[::1] leet_first, leet_start
-    cdef const float[::1] run_scales
-    cdef const double[::1] run_chances, leet_chance
-    cdef int any_list, origin, direction, budget
+    cdef const unsigned char[::1] leet_letter, leet_text, gaps
+    cdef const int[::1] leet_first, leet_start, lists_in_reach
+    cdef const double[::1] leet_chance
+    cdef int any_list, leaked_list, symbol_list, origin, direction, tail, fetched, entry_limit
+    cdef int[::1] found_start, found_end, found_node, found_child, found_plain, forks, budgets
     cdef bint has_context
 
+    cdef bint match_leaked(self) noexcept nogil
     cdef void match(self) noexcept nogil
     @cython.locals(near=bint)
     cdef void _any_character(self, int at) noexcept nogil
-    cdef void _runs(self, int start) noexcept nogil
     cdef void _verbatim(self) noexcept nogil
-    @cython.locals(digits=int, disguised=bint, word_ends=bint)
+    @cython.locals(ends_word=bint, swappable=bint)
     cdef void _search(self, Trie trie, int tricks) noexcept nogil
-    @cython.locals(long_enough=bint, begins_word=bint, letter=bint)
+    @cython.locals(found=int, walk=int, first=int, last=int, fetched=int, spells=bint, disguised=bint)
+    cdef void _forwards(self, Trie trie, int tricks) noexcept nogil
+    cdef inline int _onward(self, Trie trie, int walk) noexcept nogil
+    cdef inline bint _spells(self, int code) noexcept nogil
+    @cython.locals(plain=bint, long_enough=bint, begins_word=bint)
     cdef void _follow(
-        self, Trie trie, int node, int at, double chance, int tricks, int capitals, bint plain
+        self, Trie trie, int node, int at, double chance, int tricks, int capitals
+    ) noexcept nogil
+    cdef void _detours(
+        self, Trie trie, int node, int at, double chance, int tricks, int capitals
     ) noexcept nogil
     cdef void _leet(
         self, Trie trie, int node, int at, double chance, int tricks, int capitals
@@ -49,4 +61,5 @@ cdef class WordMatcher:
     cdef void _gap(
         self, Trie trie, int node, int at, double chance, int tricks, int capitals
     ) noexcept nogil
+    @cython.locals(tokens=Py_ssize_t, profile=Py_ssize_t, index=Py_ssize_t, readers=Py_ssize_t)
     cdef inline void _emit(self, Trie trie, int node, double chance, int tricks) noexcept nogil

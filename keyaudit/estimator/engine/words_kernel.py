@@ -1,82 +1,90 @@
 # cython: infer_types=True, annotation_typing=False
-"""Finds the tokens that come from lists and character models, plain or disguised."""
+"""Finds the tokens that come from word lists, plain or disguised."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from keyaudit.estimator.engine import codes
-from keyaudit.estimator.engine.buffers import integers
+from keyaudit.estimator.engine.buffers import integers, lookup_table
 from keyaudit.estimator.engine.lattice_kernel import Lattice
 from keyaudit.estimator.engine.model_file import ModelFile
 
 COST_BITS: int = codes.COST_BITS
-MAX_RUN: int = codes.MAX_RUN
-BLOCK_BITS: int = 7
 LEET: int = codes.Trick.LEET.value
 REVERSED: int = codes.Trick.REVERSED.value
 JOINED: int = codes.Trick.JOINED.value
 CONTEXT: int = codes.Trick.CONTEXT.value
+FOUND_LIMIT: int = 128 * codes.MAX_LENGTH
 SPACE: int = ord(" ")
 
 _ENTRY_CHANCES = array("d", [2 ** (-cost / codes.COST_STEPS) for cost in range(1 << COST_BITS)])
-_RUN_CHANCES = array("d", [2 ** (-cost / codes.RUN_STEPS) for cost in range(255)] + [0])
 _GAPS = bytes(chr(code) in " -_.,'!?:;+/*" for code in range(128))
 
 
 class Trie:
     """Words by their UTF-8 bytes, in breadth-first order. Node 0 is the root.
 
-    The file holds each node's number of children and entries, which compress well. Their running
-    totals are kept here as 16-bit offsets from a base for each block of nodes.
+    The file holds each node's label and its numbers of children and of entries, which compress
+    well. In memory a node is one 32-bit record, so that a step touches one cache line: 8 bits of
+    label, then 13 and 11 bits for where its children and entries start, from the bases of its block
+    of 32 nodes. Those sizes are literals below, which compile to much faster code.
     """
 
     def __init__(self, arrays: Mapping[str, Any]) -> None:
-        self.labels = arrays["trie_labels"]
         self.entries = arrays["trie_entries"]
-        self.scales = arrays["list_scales"]
+        self.scales: Sequence[float] = arrays["list_scales"]
         self.chances = _ENTRY_CHANCES
-        nodes = len(self.labels)
-        self.links = integers(nodes + 1, "I")
-        self.bases = integers(2 * (nodes >> BLOCK_BITS) + 2)
-        self._link(arrays["trie_child_counts"], arrays["trie_entry_counts"])
-        self.roots = array("i", [-1]) * 256
-        for node in range(1, self.first_child(1)):
-            self.roots[self.labels[node]] = node
+        nodes = len(arrays["trie_labels"])
+        self.nodes = lookup_table(nodes + 1)
+        self.bases = array("i", [0, 0]) * ((nodes >> 5) + 1)
+        self._link(arrays["trie_labels"], arrays["trie_child_counts"], arrays["trie_entry_counts"])
+        # The root and its children are the widest nodes, so they get a table instead of a search.
+        self.wide = self.first_child(1) if nodes > 10_000 else 1
+        self.shortcuts = array("i", [-1]) * (256 * self.wide)
+        for parent in range(self.wide):
+            for node in range(self.first_child(parent), self.first_child(parent + 1)):
+                self.shortcuts[parent << 8 | self.label(node)] = node
 
-    def _link(self, children: Any, entries: Any) -> None:
+    def _link(self, labels: Any, children: Any, entries: Any) -> None:
         child = 1
         entry = 0
-        for block in range((len(children) >> BLOCK_BITS) + 1):
+        for block in range((len(labels) >> 5) + 1):
             self.bases[2 * block] = child
             self.bases[2 * block + 1] = entry
-            link = 0
-            last = min((block + 1) << BLOCK_BITS, len(children))
-            for node in range(block << BLOCK_BITS, last):
-                self.links[node] = link
-                link += children[node] + (entries[node] << 16)
-            self.links[last] = link
-            child += link & 0xFFFF
-            entry += link >> 16
+            offsets = 0
+            last = min((block + 1) << 5, len(labels))
+            for node in range(block << 5, last):
+                self.nodes[node] = offsets << 8 | labels[node]
+                offsets += children[node] + (entries[node] << 13)
+            self.nodes[last] = offsets << 8
+            child += offsets & 0x1FFF
+            entry += offsets >> 13
+
+    def label(self, node: int) -> int:
+        return self.nodes[node] & 0xFF
 
     def first_child(self, node: int) -> int:
-        return self.bases[2 * (node >> BLOCK_BITS)] + (self.links[node] & 0xFFFF)
+        return self.bases[2 * (node >> 5)] + (self.nodes[node] >> 8 & 0x1FFF)
 
     def first_entry(self, node: int) -> int:
-        return self.bases[2 * (node >> BLOCK_BITS) + 1] + (self.links[node] >> 16)
+        return self.bases[2 * (node >> 5) + 1] + (self.nodes[node] >> 21)
+
+    def chance(self, entry: int) -> float:
+        return self.chances[entry & 511] * self.scales[entry >> 9]
 
     def step(self, node: int, label: int) -> int:
-        if node <= 0:
-            return self.roots[label] if node == 0 else -1
+        if node < self.wide:
+            return self.shortcuts[node << 8 | label] if node >= 0 else -1
         low = self.first_child(node)
         count = self.first_child(node + 1) - low
         if count == 0:
             return -1
         while count > 1:
             half = count >> 1
-            low += half if self.labels[low + half] <= label else 0
+            low += half * (self.label(low + half) <= label)
             count -= half
-        return low if self.labels[low] == label else -1
+        return low | -(self.label(low) != label)  # No branch waits for the memory.
 
     def child(self, node: int, code: int) -> int:
         """The node that one character leads to, or -1."""
@@ -99,27 +107,51 @@ class WordMatcher:
         self.context = lexicon
         self.has_context = False
         self.any_list = model.list_id("any character")
+        self.symbol_list = model.list_id("symbol")
+        self.found_start = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.found_end = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.found_node = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.found_child = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.found_plain = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.forks = integers(codes.MAX_LENGTH + 1)
+        self.budgets = integers(codes.MAX_LENGTH)
+        self.lists_in_reach = model["lists_in_reach"]
+        self.leaked_list = model.list_id("leaked")
         self.gaps = _GAPS
-        self.run_chances = _RUN_CHANCES
-        self.run_kind = model["run_kind"]
-        self.run_symbol = model["run_symbol"]
-        self.run_list = model["run_list"]
-        self.run_base = model["run_base"]
-        self.run_contexts = model["run_contexts"]
-        self.run_first_context = model["run_first_context"]
-        self.run_first_cost = model["run_first_cost"]
-        self.run_costs = model["run_costs"]
-        self.run_scales = model["run_scales"]
         self.leet_first = model["leet_first"]
         self.leet_start = model["leet_start"]
         self.leet_text = model["leet_text"]
         self.leet_letter = model["leet_letter"]
         self.leet_chance = model["leet_chance"]
 
+    def match_leaked(self) -> bool:
+        """Add the whole secret alone, if it is a leaked password of small letters and digits.
+
+        Its count in the leaks is better evidence than its parts. That is not so with capitals and
+        symbols, which policies have made far commoner since, or with context words.
+        """
+        node = 0
+        for at in range(self.lattice.length):
+            code = self.lattice.text[at]
+            if self.has_context or not (97 <= code <= 122 or 48 <= code <= 57):
+                return False
+            node = self.lexicon.step(node, code)
+            if node < 0:
+                return False
+        for index in range(self.lexicon.first_entry(node), self.lexicon.first_entry(node + 1)):
+            entry = self.lexicon.entries[index]
+            if entry >> COST_BITS == self.leaked_list:
+                self.lattice.select(0, self.lattice.length, 0)
+                self.lattice.add(self.leaked_list, self.lexicon.chance(entry), 0)
+                return True
+        return False
+
     def match(self) -> None:
-        for start in range(self.lattice.length):
-            self._any_character(start)
-            self._runs(start)
+        # Lists are numbered by the Reach that first needs them, and a node's entries are in order.
+        self.entry_limit = self.lists_in_reach[self.lattice.reach] << COST_BITS
+        for at in range(self.lattice.length):
+            if not (self.lattice.guessing and 32 <= self.lattice.text[at] < 127):
+                self._any_character(at)
         if self.lattice.capitals[self.lattice.length]:
             self._verbatim()
         self._search(self.lexicon, 0)
@@ -130,38 +162,13 @@ class WordMatcher:
         """Gives every string a chance above zero. A guesser stays within one script."""
         code = self.lattice.text[at]
         chance = 1.0 / 0x110000
-        if self.lattice.guessing and not 32 <= code < 127:
+        if self.lattice.guessing:
             near = code < 256 or (at > 0 and code >> 8 == self.lattice.text[at - 1] >> 8)
             chance = 1.0 / 128 if near else 1.0 / 4096
         self.lattice.select_uncased(at, at + 1)
         self.lattice.add(self.any_list, chance, 0)
-
-    def _runs(self, start: int) -> None:
-        """Letters, digits or symbols that no list holds, by an n-gram model of their class."""
-        code = self.lattice.folded[start]
-        if code >= 128 or self.run_symbol[code] == 0:
-            return
-        kind = self.run_kind[code]
-        base = self.run_base[kind]
-        contexts = self.run_contexts[kind]
-        costs = self.run_first_cost[kind]
-        scales = self.run_first_context[kind]
-        context = 0
-        chance = 1.0
-        for at in range(start, min(self.lattice.length, start + MAX_RUN)):
-            code = self.lattice.folded[at]
-            if code >= 128 or self.run_symbol[code] == 0 or self.run_kind[code] != kind:
-                return
-            cell = context * base + self.run_symbol[code]
-            chance *= self.run_chances[self.run_costs[costs + cell]]
-            chance *= self.run_scales[scales + context]
-            context = cell % contexts
-            closing = 1.0
-            if at + 1 - start < MAX_RUN:
-                closing = self.run_chances[self.run_costs[costs + context * base]]
-                closing *= self.run_scales[scales + context]
-            self.lattice.select(start, at + 1, 0)
-            self.lattice.add(self.run_list[kind], chance * closing, 0)
+        if self.lattice.guessing and code in (9, 10, 13):
+            self.lattice.add(self.symbol_list, 1.0 / 8, 0)  # Tabs and line ends come by accident.
 
     def _verbatim(self) -> None:
         """Entries with capitals of their own, such as leaked passwords. They come first."""
@@ -176,29 +183,84 @@ class WordMatcher:
 
     def _search(self, trie: Trie, tricks: int) -> None:
         length = self.lattice.length
-        digits = 0
+        self.tail = length  # Where the closing digits start. Those are seldom leetspeak.
+        while self.tail and 48 <= self.lattice.text[self.tail - 1] <= 57:
+            self.tail -= 1
+        for at in range(length):  # Where a walk may leave the text as it is typed.
+            code = self.lattice.folded[at]
+            swappable = code < 128 and self.leet_first[code] < self.leet_first[code + 1]
+            self.forks[at] = self.lattice.wordy | (swappable & (at < self.tail + 2))
+        self.forks[length] = False
+        self._forwards(trie, tricks)
+        self.direction = -1
+        for at in range(3, length if self.lattice.guessing else 0):
+            ends_word = at + 1 == length or not self.lattice.is_letter(at + 1)
+            if ends_word and (self.lattice.is_letter(at) or at + 1 == self.tail == length):
+                self.origin = at
+                self.budgets[at] = 48 if at < self.tail else 0
+                self._follow(trie, 0, at, 1.0 / 32, tricks | REVERSED, 0)
+
+    def _forwards(self, trie: Trie, tricks: int) -> None:
+        """Walk from every start side by side, so that the cache misses overlap."""
+        length = self.lattice.length
         for at in range(length):
-            digits += 48 <= self.lattice.text[at] <= 57
-        disguised = self.lattice.guessing and digits < length
-        for at in range(length):
-            self.origin = at
-            self.direction = 1
+            self.found_start[at] = self.found_end[at] = at
+            self.found_node[at] = 0
+            self.found_plain[at] = True
             # The budget of detours keeps the time linear, whatever the input.
-            self.budget = (400 if at == 0 else 24) if disguised else 0
-            self._follow(trie, 0, at, 1.0, tricks, 0, True)
-            word_ends = at + 1 == length or (
-                self.lattice.is_letter(at) and not self.lattice.is_letter(at + 1)
-            )
-            if self.lattice.guessing and word_ends and at >= 3:
-                self.direction = -1
-                self.budget = 48 if disguised else 0
-                self._follow(trie, 0, at, 1.0 / 32, tricks | REVERSED, 0, True)
+            disguised = self.lattice.guessing and at < self.tail
+            self.budgets[at] = (400 if at == 0 else 16) if disguised else 0
+        found = length
+        first = 0
+        while first < found < FOUND_LIMIT:
+            last = found
+            for walk in range(first, last):
+                self.found_child[walk] = self._onward(trie, walk)
+            for walk in range(first, last):
+                at = self.found_end[walk]
+                if self.found_child[walk] >= 0:
+                    self.found_start[found] = self.found_start[walk]
+                    self.found_end[found] = at + 1
+                    self.found_node[found] = self.found_child[walk]
+                    spells = self._spells(self.lattice.folded[at])
+                    self.found_plain[found] = self.found_plain[walk] & spells
+                    found += 1
+            first = last
+        fetched = 0
+        for walk in range(length, found):  # Only to start every load before any is needed.
+            fetched ^= trie.entries[trie.first_entry(self.found_node[walk])]
+        self.fetched = fetched
+        for walk in range(length, found):
+            node = self.found_node[walk]
+            if trie.first_entry(node) < trie.first_entry(node + 1):
+                self.lattice.select(self.found_start[walk], self.found_end[walk], 0)
+                self._emit(trie, node, 1.0, tricks)
+        self.direction = 1
+        for walk in range(found if self.lattice.guessing else 0):
+            at = self.found_end[walk]
+            if self.found_plain[walk] & self.forks[at]:
+                self.origin = self.found_start[walk]
+                self._detours(trie, self.found_node[walk], at, 1.0, tricks, 0)
+
+    def _onward(self, trie: Trie, walk: int) -> int:
+        at = self.found_end[walk]
+        if at == self.lattice.length:
+            return -1
+        code = self.lattice.folded[at]
+        node = self.found_node[walk]
+        if code == SPACE and node and self.found_plain[walk] and self.lattice.guessing:
+            return -1  # `_gap` crosses the spaces in a phrase.
+        return trie.step(node, code) if code < 128 else trie.child(node, code)
+
+    def _spells(self, code: int) -> bool:
+        return (code >= 128) | ((code >= 97) & (code <= 122)) | (code == 39)
 
     def _follow(
-        self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int, plain: bool
+        self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
     ) -> None:
-        """Walk on from `node`, reading at `at`. `plain` says that only letters led here."""
-        while True:
+        """Walk on alone from `node`, reading at `at`."""
+        plain = True
+        while node >= 0:
             size = (at - self.origin) * self.direction
             long_enough = size >= (4 if tricks & (LEET | REVERSED) else 1)
             if long_enough and trie.first_entry(node) < trie.first_entry(node + 1):
@@ -210,24 +272,26 @@ class WordMatcher:
                 self._emit(trie, node, chance, tricks)
             if not 0 <= at < self.lattice.length:
                 return
+            if plain and self.forks[at]:
+                self._detours(trie, node, at, chance, tricks, capitals)
             code = self.lattice.folded[at]
-            letter = code >= 128 or 97 <= code <= 122
-            if plain and self.budget > 0:
-                if code < 128 and self.leet_first[code] < self.leet_first[code + 1]:
-                    self._leet(trie, node, at, chance, tricks, capitals)
-                first = trie.first_child(node)
-                if node and first < trie.first_child(node + 1) and trie.labels[first] == SPACE:
-                    self._gap(trie, first, at, chance, tricks, capitals)
-                    if code == SPACE:
-                        return
-            if not letter and code != 39:
-                if tricks & LEET:
+            if not self._spells(code):
+                if code == SPACE or tricks & (LEET | REVERSED) == LEET:
                     return
                 plain = False
             node = trie.child(node, code)
-            if node < 0:
-                return
             at += self.direction
+
+    def _detours(
+        self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
+    ) -> None:
+        code = self.lattice.folded[at]
+        if code < 128 and (at < self.tail or (self.origin == 0 and 4 <= at < self.tail + 2)):
+            self._leet(trie, node, at, chance, tricks, capitals)
+        if node and self.lattice.wordy:
+            first = trie.first_child(node)
+            if first < trie.first_child(node + 1) and trie.label(first) == SPACE:
+                self._gap(trie, first, at, chance, tricks, capitals)
 
     def _leet(
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
@@ -237,6 +301,8 @@ class WordMatcher:
         if not tricks & LEET:
             chance *= 0.25
         for swap in range(self.leet_first[code], self.leet_first[code + 1]):
+            if at >= self.tail and self.leet_chance[swap] < 0.3:
+                continue
             after = at
             spelled = self.leet_start[swap]
             while (
@@ -246,12 +312,12 @@ class WordMatcher:
             ):
                 spelled += 1
                 after += self.direction
-            if spelled == self.leet_start[swap + 1] and self.budget > 0:
+            if spelled == self.leet_start[swap + 1] and self.budgets[self.origin] > 0:
                 child = trie.step(node, self.leet_letter[swap])
                 if child >= 0:
-                    self.budget -= 1
+                    self.budgets[self.origin] -= 1
                     swapped = chance * self.leet_chance[swap]
-                    self._follow(trie, child, after, swapped, tricks | LEET, capitals, True)
+                    self._follow(trie, child, after, swapped, tricks | LEET, capitals)
 
     def _gap(
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
@@ -263,18 +329,26 @@ class WordMatcher:
             if code >= 128 or not self.gaps[code]:
                 break
             after += self.direction
-        if not 0 <= after < self.lattice.length:
+        if not 0 <= after < self.lattice.length or self.budgets[self.origin] <= 0:
             return
         if after != at + self.direction or self.lattice.folded[at] != SPACE:
             chance *= 0.9 if tricks & JOINED else 0.5
             tricks |= JOINED
-        self.budget -= 1
+        self.budgets[self.origin] -= 1
         capitals += self.lattice.is_capital(after)
-        self._follow(trie, node, after, chance, tricks, capitals, True)
+        self._follow(trie, node, after, chance, tricks, capitals)
 
     def _emit(self, trie: Trie, node: int, chance: float, tricks: int) -> None:
+        """`Lattice.offer` for each entry, spelled out because a call each costs 10% overall."""
+        tokens = self.lattice.tokens
+        profile = self.lattice.readers
         for index in range(trie.first_entry(node), trie.first_entry(node + 1)):
             entry = trie.entries[index]
-            word_list = entry >> COST_BITS
-            listed = trie.chances[entry & ((1 << COST_BITS) - 1)] * trie.scales[word_list]
-            self.lattice.add(word_list, chance * listed, tricks)
+            if entry >= self.entry_limit:
+                break
+            readers = profile + (entry >> 9)
+            self.lattice.token_readers[tokens] = readers
+            self.lattice.token_chance[tokens] = chance * trie.chance(entry)
+            tokens += self.lattice.first_reader[readers] != self.lattice.first_reader[readers + 1]
+        self.lattice.tokens = tokens
+        self.lattice.close(tricks)
