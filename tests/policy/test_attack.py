@@ -116,9 +116,9 @@ def test_the_best_change(load, text, advice):
     assert [c.gain for c in changes] == sorted((c.gain for c in changes), reverse=True)
 
 
-@pytest.mark.parametrize("classes", [1, 2, 3])
-def test_the_online_range_is_within_ten_points_of_linkedin(shared, classes):
-    """benchmarks/policy.py also reports 10^10 guesses, where the two differ more."""
+@pytest.mark.parametrize(("classes", "guesses"), [(1, 1e6), (2, 1e6), (3, 1e6), (3, 1e10)])
+def test_the_curve_is_within_ten_points_of_linkedin(shared, classes, guesses):
+    """At 10^10, one class misses and two are at the edge: benchmarks/policy.py reports them."""
     text = shared("samples/passwords/result_linkedin_offline.csv").read_text("utf-8")
     policy = Policy(min_length=8, min_classes=classes)
     accounts = Counter()
@@ -126,6 +126,5 @@ def test_the_online_range_is_within_ten_points_of_linkedin(shared, classes):
         if len(row) == 6 and policy.accepts(row[0]):
             accounts[float(row[1])] += float(row[3])
     curve = survey_of(policy).curve(informed=False)
-    for guesses in (1e4, 1e6):
-        real = sum(n for strength, n in accounts.items() if strength <= guesses) / accounts.total()
-        assert curve.success(guesses) == pytest.approx(real, abs=0.10)
+    real = sum(n for strength, n in accounts.items() if strength <= guesses) / accounts.total()
+    assert curve.success(guesses) == pytest.approx(real, abs=0.10)

@@ -88,7 +88,7 @@ def assumptions(reviews: Sequence[Review]) -> Iterator[Block]:
         notes.append(
             "The ± is a 95% interval for sampling alone. The model's own error is larger: against "
             "LinkedIn accounts at 8 characters and up to 3 classes, it is under 10 points at 10^6 "
-            "guesses and up to about 20 at 10^10."
+            "guesses and up to 22 at 10^10."
         )
     if "extrapolated" in bases:
         notes.append("A curve marked extrapolated is for a policy stricter than those checked.")
