@@ -1,4 +1,4 @@
-from keyaudit.cli.main import main
+from keyaudit.cli.process import main
 
 if __name__ == "__main__":
     main()

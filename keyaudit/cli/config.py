@@ -38,6 +38,14 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="ke
         return policy if min_bits is None else policy.with_floor(min_bits)
 
 
+class _Tools(msgspec.Struct, frozen=True):
+    keyaudit: Config = Config()
+
+
+class _Project(msgspec.Struct, frozen=True):
+    tool: _Tools = _Tools()
+
+
 def load_config() -> Config:
     folder = Path.cwd()
     for path in (parent / "pyproject.toml" for parent in (folder, *folder.parents)):
@@ -49,8 +57,8 @@ def load_config() -> Config:
 def _read(path: Path) -> Config:
     try:
         document = tomllib.loads(path.read_text("utf-8-sig", "replace"))
-        config = msgspec.convert(document.get("tool", {}).get("keyaudit", {}), Config)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        config = msgspec.convert(document, _Project).tool.keyaudit
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise KeyauditError(f"{path}: cannot read [tool.keyaudit]: {error}") from None
     if config.policy and (beside := path.parent / config.policy).exists():
         return msgspec.structs.replace(config, policy=str(beside))

@@ -1,31 +1,23 @@
-"""The entry point: loads the command that was asked for, and turns failures into exit codes."""
+"""Loads the command that was asked for, and turns failures into exit codes."""
 
-import io
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
 from keyaudit import __version__
 from keyaudit.cli import commands
-from keyaudit.cli.usage import describe_crash, describe_usage_error
+from keyaudit.cli.usage import describe_failure, describe_usage_error
 from keyaudit.findings import KeyauditError
 from keyaudit.render.escape import printable
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
-
-
-def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -38,31 +30,25 @@ def run(arguments: Sequence[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         return CLOSED_PIPE
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe with exit code 1, which here means a finding.
+        if isinstance(stop.__context__, BrokenPipeError):
+            return CLOSED_PIPE
+        raise
     except typer.TyperException as error:
         return _fail(describe_usage_error(error))
     except KeyauditError as error:
         return _fail(str(error))
-    except OSError as error:
-        return _fail(error.strerror or describe_crash(error))
     except Exception as error:
-        return _fail(describe_crash(error))
-    finally:
-        _drop_unwritable_output()
+        return _fail(describe_failure(error))
     return code if isinstance(code, int) else 0
 
 
 def _fail(message: str) -> int:
     first, *rest = map(printable, message.split("\n"))
-    print(f"keyaudit: {first}", *rest, sep="\n", file=sys.stderr)
+    with suppress(OSError):
+        print(f"keyaudit: {first}", *rest, sep="\n", file=sys.stderr)
     return COULD_NOT_RUN
-
-
-def _drop_unwritable_output() -> None:
-    """Keep Python's own last flush from printing a traceback after a closed pipe or full disk."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _build_app(arguments: Sequence[str]) -> typer.Typer:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeGuard
 
 import typer
 
@@ -27,7 +27,7 @@ def emit(
     config = load_config()
     report = report.ignoring([*config.ignore, *(ignore or ())])
     report = replace(report, fail_on=Severity(fail_on or config.fail_on))
-    if output and str(output) != "-":
+    if names_a_file(output):
         write_private(output, render(report, format), inputs)
     else:
         _print(report, format)
@@ -57,23 +57,24 @@ def write_private(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> N
         raise KeyauditError(f"cannot write {path}: {error.strerror}.") from None
 
 
+def names_a_file(output: Path | None) -> TypeGuard[Path]:
+    """Standard output is never replaced: it may be a log that is being added to."""
+    return output is not None and output.as_posix() not in ("-", "/dev/stdout")
+
+
 def _print(report: Report, format: str) -> None:
-    try:
-        if format == "text":
-            from rich.console import Console
+    if format == "text":
+        from rich.console import Console
 
-            from keyaudit.render.text import draw
+        from keyaudit.render.text import draw
 
-            console = Console(highlight=False)
-            with console.capture() as page:
-                draw(report, console)
-            sys.stdout.write("".join(line.rstrip() + "\n" for line in page.get().splitlines()))
-        else:
-            sys.stdout.buffer.write(render(report, format).encode("utf-8", "backslashreplace"))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Typer would exit 1, which means a finding.
-        raise typer.Exit(141) from None
+        console = Console(highlight=False)
+        with console.capture() as page:
+            draw(report, console)
+        sys.stdout.write("".join(line.rstrip() + "\n" for line in page.get().splitlines()))
+    else:
+        sys.stdout.buffer.write(render(report, format).encode("utf-8", "backslashreplace"))
+    sys.stdout.flush()
 
 
 def _warn(messages: Iterable[str]) -> None:

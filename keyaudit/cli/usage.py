@@ -38,8 +38,12 @@ def _expected(message: str) -> str:
     return "has a value that cannot be used"
 
 
-def describe_crash(error: Exception) -> str:
-    """The type and place of an unexpected error, without its message."""
+def describe_failure(error: Exception) -> str:
+    """What the system refused, or else the error's type and place, without its message."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this input."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}:{frame.lineno}"
     return f"internal error ({type(error).__name__} at {place}). Please report it."

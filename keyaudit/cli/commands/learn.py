@@ -58,13 +58,13 @@ def learn(
     if port is not None:
         raise KeyauditError("--port needs --serve.")
 
-    from keyaudit.cli.output import emit, write_private
+    from keyaudit.cli.output import emit, names_a_file, write_private
     from keyaudit.learn.terminal import contents, teach, transcript
 
     if format == "html":
         from keyaudit.learn.web.pages import handout
 
-        if output and str(output) != "-":
+        if names_a_file(output):
             write_private(output, handout(topics))
         else:
             sys.stdout.buffer.write(handout(topics).encode())
