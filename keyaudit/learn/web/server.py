@@ -5,6 +5,7 @@ import os
 import socket
 from collections.abc import Callable
 
+from keyaudit.extras import needs_extra
 from keyaudit.findings import KeyauditError
 from keyaudit.learn.web.tools import meter
 from keyaudit.render.html import render_blocks
@@ -19,7 +20,7 @@ def serve(port: int, announce: Callable[[str], object]) -> None:
 
         from keyaudit.learn.web.app import create_app
     except ModuleNotFoundError:
-        raise KeyauditError("--serve needs an extra: pip install 'keyaudit[serve]'") from None
+        raise KeyauditError(f"--serve {needs_extra('serve')}") from None
     # A logged request or traceback could hold what was typed.
     config = uvicorn.Config(
         create_app(),
