@@ -21,7 +21,7 @@ from pathlib import Path
 
 from harness import KEYAUDIT, best_seconds, header, process_cost, row
 
-from keyaudit.estimator import sample
+from keyaudit.estimator.sampling import sample
 
 MILLION = 1_000_000
 ENDINGS = ("", "1", "!", "27", "_x", "2026", "#9", "a7", "00.", "Q")
