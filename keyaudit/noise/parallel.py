@@ -11,9 +11,9 @@ THREADS = min(8, os.cpu_count() or 1)
 
 @contextmanager
 def thread_pool() -> Iterator[ThreadPoolExecutor]:
-    """A pool that drops its waiting jobs on an error or Ctrl-C."""
+    """A pool that drops its jobs on an error or Ctrl-C, without waiting for them."""
     pool = ThreadPoolExecutor(THREADS)
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)

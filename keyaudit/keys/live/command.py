@@ -1,10 +1,9 @@
 """Collects keys from a command in any language."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 from keyaudit.findings import KeyauditError
-from keyaudit.keys.live.processes import Finished, run_process
+from keyaudit.keys.live.processes import Finished, run_processes
 from keyaudit.keys.token_files import Selection, read_tokens
 
 # Of three runs that start within a second, two see the same second on the clock.
@@ -20,12 +19,11 @@ def command_runs(command: str, count: int, timeout: float, selection: Selection)
     deadline = time.monotonic() + min(RERUN_SECONDS, timeout)
     # Raw bytes hold a line end in every 256 or so.
     lines = 100 + 2 * count * max(1, (selection.record_size or 0) // 128)
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        while not runs or (
-            sum(map(len, runs)) < count and len(runs) < MAX_RUNS and time.monotonic() < deadline
-        ):
-            results = pool.map(lambda _: run_process(command, timeout, lines=lines), range(AT_ONCE))
-            runs += [_keys(result, timeout, selection, lines)[:count] for result in results]
+    while not runs or (
+        sum(map(len, runs)) < count and len(runs) < MAX_RUNS and time.monotonic() < deadline
+    ):
+        results = run_processes(command, timeout, [b""] * AT_ONCE, lines)
+        runs += [_keys(result, timeout, selection, lines)[:count] for result in results]
     return runs
 
 

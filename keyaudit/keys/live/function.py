@@ -8,15 +8,14 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from keyaudit.findings import KeyauditError, Location
 from keyaudit.keys.live.collect import Key
-from keyaudit.keys.live.processes import run_process
+from keyaudit.keys.live.processes import Finished, run_processes
 from keyaudit.keys.live.replay import Replay, replay
 from keyaudit.keys.live.sources import Sources
 
@@ -43,8 +42,7 @@ class Importer:
 
     def runs(self, count: int) -> list[Run]:
         """Two at once, so that a seed from the clock is the same in both."""
-        with ThreadPoolExecutor(2) as pool:
-            return list(pool.map(self._run, [count, count]))
+        return self._run(count, [None, None])
 
     def startup_bits(self, runs: list[Run]) -> int | None:
         """The secure bits, drawn before the call, on which its key rests. None if unknown."""
@@ -52,27 +50,30 @@ class Importer:
         if not first or first == second:
             return 0 if first else None
         try:
-            with ThreadPoolExecutor(2) as pool:
-                base, again = pool.map(self._scripted, [range(0), range(0)])
-                if not base.digest or base.digest != again.digest:
-                    return None
-                ends = [0, *base.startup_draws]
-                edges = sorted({*ends[:: len(ends) // STARTUP_PARTS + 1], ends[-1]})
-                parts = [range(*pair) for pair in pairwise(edges)]
-                changed = zip(parts, pool.map(self._scripted, parts), strict=True)
-                return 8 * sum(len(part) for part, found in changed if found.digest != base.digest)
+            base, again = self._scripted([range(0), range(0)])
+            if not base.digest or base.digest != again.digest:
+                return None
+            ends = [0, *base.startup_draws]
+            edges = sorted({*ends[:: len(ends) // STARTUP_PARTS + 1], ends[-1]})
+            parts = [range(*pair) for pair in pairwise(edges)]
+            changed = zip(parts, self._scripted(parts), strict=True)
+            return 8 * sum(len(part) for part, found in changed if found.digest != base.digest)
         except KeyauditError:
             return None
 
-    def _scripted(self, inverted: range) -> Replay:
-        return self._run(1, [inverted.start, inverted.stop]).replay
+    def _scripted(self, parts: list[range]) -> Iterator[Replay]:
+        for first in range(0, len(parts), 2):
+            pair = [(part.start, part.stop) for part in parts[first : first + 2]]
+            yield from (run.replay for run in self._run(1, pair))
 
-    def _run(self, count: int, inverted: list[int] | None = None) -> Run:
-        seconds = self.timeout * SAMPLING_SHARE
-        request = asdict(self) | {"count": count, "seconds": seconds, "inverted": inverted}
-        del request["timeout"]
+    def _run(self, count: int, inversions: Sequence[tuple[int, int] | None]) -> list[Run]:
+        shared = asdict(self) | {"count": count, "seconds": self.timeout * SAMPLING_SHARE}
+        del shared["timeout"]
+        requests = [json.dumps(shared | {"inverted": each}).encode() for each in inversions]
         command = [sys.executable, "-P", "-m", "keyaudit.keys.live.child"]
-        result = run_process(command, self.timeout, json.dumps(request).encode())
+        return [self._read(result) for result in run_processes(command, self.timeout, requests)]
+
+    def _read(self, result: Finished) -> Run:
         if result.code is None:
             limit = f"{self.timeout:g} seconds"
             raise KeyauditError(f"{self.target} did not finish in {limit}. See --timeout.")

@@ -1,12 +1,14 @@
-"""Runs a child process within a time limit, and leaves nothing of it behind."""
+"""Runs child processes within a time limit, and leaves nothing of them behind."""
 
+import math
 import os
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from io import BufferedReader
 from typing import cast
@@ -25,9 +27,20 @@ class Finished:
     cut_short: bool  # It was stopped because it had given enough.
 
 
-def run_process(
-    command: str | Sequence[str], timeout: float, request: bytes = b"", lines: float = float("inf")
-) -> Finished:
+def run_processes(
+    command: str | Sequence[str], timeout: float, requests: Iterable[bytes], lines: float = math.inf
+) -> list[Finished]:
+    """One process a request, all at once. This thread waits for them, so Ctrl-C stops them all."""
+    with ExitStack() as running:
+        waits = [running.enter_context(_started(command, each, lines)) for each in requests]
+        deadline = time.monotonic() + timeout
+        return [wait(deadline) for wait in waits]
+
+
+@contextmanager
+def _started(
+    command: str | Sequence[str], request: bytes, lines: float
+) -> Iterator[Callable[[float], Finished]]:
     """A string goes to the shell. Standard error is dropped, because it may hold a key."""
     process = subprocess.Popen(
         command,
@@ -39,6 +52,11 @@ def run_process(
     )
     chunks: list[bytes] = []
     enough, done, stopped = threading.Event(), threading.Event(), threading.Event()
+    done_at: list[float] = []
+
+    def finish() -> None:
+        done_at.append(time.monotonic())
+        done.set()
 
     def read() -> None:
         assert process.stdin
@@ -51,28 +69,33 @@ def run_process(
                 size, seen = size + len(chunk), seen + chunk.count(b"\n")
                 if seen > lines or size >= MAX_OUTPUT:
                     enough.set()
-                    done.set()
+                    finish()
                 if size >= (SPARE_OUTPUT if seen > lines else MAX_OUTPUT):
                     stopped.wait()  # Closing the pipe now would make the command fail.
                     return
         process.wait()
-        done.set()
+        finish()
+
+    def wait(deadline: float) -> Finished:
+        if done.wait(deadline - time.monotonic()):
+            # A command that is about to fail should be seen to.
+            reader.join(done_at[0] + GRACE_SECONDS - time.monotonic())
+        code = process.poll()
+        return Finished(b"".join(chunks), code, code is None and enough.is_set())
 
     reader = threading.Thread(target=read, daemon=True)
-    reader.start()
     try:
-        if done.wait(timeout):
-            reader.join(GRACE_SECONDS)  # A command that is about to fail should be seen to.
-        code = process.poll()
+        reader.start()
+        yield wait
     finally:
         _stop(process)
         stopped.set()
-    return Finished(b"".join(chunks), code, code is None and enough.is_set())
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
-        process.kill()
+        if process.poll() is None:  # `kill` would stop the shell and leave its children.
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
