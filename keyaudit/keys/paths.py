@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from keyaudit.extras import needs_extra
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.secrets.folders import TOOL_FOLDERS
 from keyaudit.inputs.text import STDIN, open_binary, read_bytes, source_name
@@ -62,7 +63,7 @@ def _audit_key_files(files: dict[str, bytes], min_bits: float) -> tuple[Outcome,
         from keyaudit.keys.keyfiles.audit import audit_key_files
         from keyaudit.keys.keyfiles.reader import Contents, read_key_file
     except ImportError:
-        cause = "is a key file, which needs the extra: pip install 'keyaudit[keyfiles]'."
+        cause = f"is a key file, which {needs_extra('keyfiles')}"
         return Outcome(unreadable=tuple(f"{source} {cause}" for source in files)), []
     contents = Contents()
     for source, data in files.items():

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
+from keyaudit.extras import needs_extra
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.secrets.records import (
     TRASH,
@@ -48,7 +49,7 @@ def read_kdbx(
         from pykeepass.exceptions import CredentialsError
     except ImportError:
         raise KeyauditError(
-            f"{source.path} is a KeePass database. Reading it needs: pip install 'keyaudit[kdbx]'"
+            f"{source.path} is a KeePass database. Reading it {needs_extra('kdbx')}"
         ) from None
     password = ask(source.path)
     if password is None and key_file is None:
