@@ -33,6 +33,8 @@ def _expected(message: str) -> str:
     _, found, choices = message.rpartition(" is not one of ")
     if found:
         return f"should be one of {choices.rstrip('.')}"
+    if message.endswith("is not readable."):
+        return "names a file that you have no permission to read"
     if message.startswith("Input should"):
         return message.removeprefix("Input ").partition(", unable")[0]
     return "has a value that cannot be used"

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.limits import MAX_CELL_CHARACTERS, check_shape
+from keyaudit.inputs.limits import MAX_CELL_CHARACTERS, MAX_CELLS, check_shape
 from keyaudit.inputs.text import decode, read_bytes, source_name
 
 SEPARATORS = ",\t;|"
@@ -88,16 +88,18 @@ def parse_table(
     start = _find_header([row for _, row in top], keys)
     header = tuple(name.strip() for name in top[start][1])
     width = len(header)
+    # Where no quoted cell can hold a line end, the size is known before any row is kept.
+    data = content if isinstance(content, bytes) else content.encode("ascii", "ignore")
+    check_shape(source, 0 if b'"' in data else data.count(b"\n") - top[start][0], width)
     cells: list[Row] = []
     lines = []
-    for line, row in chain(top[start + 1 :], rows):
+    for line, row in islice(chain(top[start + 1 :], rows), MAX_CELLS // width + 1):
         if len(row) != width:
             if any(map(str.strip, row[width:])):
                 raise KeyauditError(
                     f"{source}:{line} has more cells than the header. "
                     "Put quotes around a cell that holds the separator."
                 )
-            check_shape(source, len(cells), width)
             row = row[:width] + ("",) * (width - len(row))
         cells.append(row)
         lines.append(line)

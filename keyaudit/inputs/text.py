@@ -1,13 +1,14 @@
 """Files and standard input as bytes or text."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.limits import MAX_FILE_BYTES, check_size
+from keyaudit.inputs.limits import MAX_FILE_BYTES, MEBIBYTE, check_size
 
 STDIN = "-"
 NEAR_TIE = 0.02
@@ -35,9 +36,16 @@ def open_binary(path: str | Path) -> Iterator[BinaryIO]:
 def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     with open_binary(path) as file:
         check_size(source_name(path), file_size(path) or 0, limit)
-        data = file.read(limit + 1)
-    check_size(source_name(path), len(data), limit)
-    return data
+        return read_whole(file, source_name(path), limit)
+
+
+def read_whole(stream: IO[bytes], source: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    """In pieces, since one `read(limit)` would ask the system for that much memory at once."""
+    data = io.BytesIO()
+    while piece := stream.read(min(MEBIBYTE, limit + 1)):
+        data.write(piece)
+        check_size(source, data.tell(), limit)
+    return data.getvalue()
 
 
 def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -4,12 +4,12 @@ import datetime
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.archives import ARCHIVE_DAMAGE
 from keyaudit.inputs.limits import check_shape, check_size
 
 COLUMN_LETTERS = re.compile(rb""" r=["']([A-Za-z]+)\d""")
@@ -38,7 +38,9 @@ def read_sheets(data: bytes, source: str, sheet: str | None) -> Iterator[list[tu
                 skip_empty_area=False
             )
             yield [tuple(map(_cell_text, row)) for row in rows]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+    except KeyauditError:
+        raise
+    except (CalamineError, *ARCHIVE_DAMAGE):
         raise KeyauditError(f"{source} is damaged, or is not an xlsx workbook.") from None
 
 

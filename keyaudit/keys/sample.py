@@ -9,6 +9,11 @@ from keyaudit.findings import KeyauditError, Location
 MAX_KEYS = 20_000_000
 
 
+def check_count(source: str, count: int) -> None:
+    if count > MAX_KEYS:
+        raise KeyauditError(f"{source} holds more than the limit of {MAX_KEYS:,} keys.")
+
+
 @dataclass(frozen=True, slots=True)
 class Sample:
     keys: Sequence[str] = field(repr=False)
@@ -22,8 +27,7 @@ class Sample:
         source = self.path or "the sample"
         if not self.keys:
             raise KeyauditError(f"{source} holds no keys.")
-        if len(self.keys) > MAX_KEYS:
-            raise KeyauditError(f"{source} holds more than the limit of {MAX_KEYS:,} keys.")
+        check_count(source, len(self.keys))
         if len(longest := max(self.keys, key=len)) > MAX_LENGTH:
             place = self.name(self.keys.index(longest))
             raise KeyauditError(f"{place} is longer than the limit of {MAX_LENGTH:,} characters.")

@@ -10,7 +10,7 @@ from statistics import median
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.tables import SEPARATORS, ZIP_SIGNATURE, parse_table, read_rows
 from keyaudit.inputs.text import decode
-from keyaudit.keys.sample import Sample
+from keyaudit.keys.sample import Sample, check_count
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 # Model-written: what people call a column of keys, the surest first.
@@ -39,6 +39,7 @@ def read_tokens(data: bytes, source: str, selection: Selection) -> Sample:
     text = _text(data, source)
     if (documents := _json_documents(text, source)) is not None:
         return _json_column(documents, text, source, selection.column)
+    check_count(source, text.count("\n") // 2)  # Before the split. Half of them may be blank.
     lines = [line.strip() for line in LINE_END.split(text)]
     if selection.column or _is_table(lines, source):
         return _table(text, source, selection.column)
@@ -59,6 +60,7 @@ def _text(data: bytes, source: str) -> str:
 def _records(data: bytes, source: str, size: int) -> Sample:
     if len(data) % size:
         raise KeyauditError(f"{source} has {len(data):,} bytes, which is no multiple of {size}.")
+    check_count(source, len(data) // size)
     keys = [data[start : start + size].hex() for start in range(0, len(data), size)]
     note = f"Each record of {size} bytes was read as {2 * size} hex digits."
     return Sample(keys, range(1, len(keys) + 1), source, notes=(note,))

@@ -1,8 +1,11 @@
 """Faults of the surroundings, met by the real process."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -71,7 +74,57 @@ def test_closed_outputs_leave_the_verdict(tmp_path):
     assert shell("check hello >&- 2>&-", tmp_path).returncode == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "generator"),
+    [
+        ("SIGINT", ["--run", "echo $$ >>pids; exec sleep 600"]),
+        ("SIGTERM", ["--call", "slow:key"]),
+    ],
+)
+def test_a_signal_stops_the_generators_too(name, generator, tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import os, time\nprint(os.getpid(), file=open('pids', 'a'), flush=True)\ntime.sleep(600)"
+    )
+    pids = tmp_path / "pids"
+    pids.touch()
+    process = subprocess.Popen(
+        [*KEYAUDIT, "keys", *generator, "--timeout", "600", "-o", "report"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not pids.read_text() and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(signal.Signals[name])
+    assert process.communicate(timeout=60)[1] == b""
+    assert process.returncode == 128 + signal.Signals[name]
+    assert not (tmp_path / "report").exists()
+    for pid in pids.read_text().split():
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(pid), 0)
+
+
 @pytest.mark.parametrize("text", ["tool = 3", "a = " + "[" * 5000, "a = " + "9" * 5000], ids=len)
 def test_a_broken_project_file_is_named(cli, tmp_path, text):
     (tmp_path / "pyproject.toml").write_text(text)
     assert "pyproject.toml: cannot read" in cli("entropy", "--key-bits", 8).err
+
+
+def test_a_missing_extra_names_its_packages_and_this_python(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    command = cli("learn", "--serve").err.partition("Install it with: ")[2]
+    assert sys.executable in command
+    assert re.findall(r"(\w+)>=", command) == ["starlette", "uvicorn"]
+
+
+@pytest.mark.parametrize(
+    ("line", "head", "row", "count"),
+    [
+        ("keys - --record-size 1", b"", b"a", 20_000_001),
+        ("keys -", b"", b"a\n", 41_000_000),
+        ("gain - --target y", b"a," * 999 + b"y\n", b"1,2\n", 100_001),
+    ],
+    ids=["records", "lines", "cells"],
+)
+def test_too_many_rows_are_refused(cli, line, head, row, count):
+    assert "more than the limit" in cli(*line.split(), stdin=head + row * count).err

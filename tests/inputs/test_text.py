@@ -47,3 +47,8 @@ def test_refuses_a_file_past_the_limit(tmp_path):
     assert read_bytes(tmp_path / "f", 5) == b"12345"
     with pytest.raises(KeyauditError, match="limit of 4 bytes"):
         read_bytes(tmp_path / "f", 4)
+
+
+def test_a_small_file_asks_for_little_memory(tmp_path):
+    (path := tmp_path / "small").write_bytes(b"abc")
+    assert read_bytes(path, limit=1 << 60) == b"abc"

@@ -21,7 +21,7 @@ from keyaudit.inputs.secrets.records import (
     UnrecognisedError,
     batched,
 )
-from keyaudit.inputs.text import STDIN, decode, open_binary, source_name
+from keyaudit.inputs.text import STDIN, decode, open_binary, read_whole, source_name
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 LIKE_A_PATH = re.compile(r"^[.~/]|^\w:\\|^[\w .-]+/[\w ./-]*$|\.[a-z1][a-z0-9]{1,3}$")
@@ -147,7 +147,7 @@ class Reader:
             if inner:
                 yield from self._read_stream(streams.peekable(inner, file.expansion.unpacked), file)
             elif streams.ZIP.match(head):
-                yield from self._read_zip(streams.read_whole(stream, file.path), file)
+                yield from self._read_zip(read_whole(stream, file.path), file)
             else:
                 yield from self._read_members(streams.tar_members(stream, file.path), file)
 
@@ -209,12 +209,12 @@ class Reader:
         if source.format is Format.KDBX:
             from keyaudit.inputs.secrets.keepass import read_kdbx
 
-            data = streams.read_whole(stream, path)
+            data = read_whole(stream, path)
             return read_kdbx(data, source, self.master_password, self.key_file)
         if source.format in (Format.TABLE, Format.JSON, Format.KEEPASS_XML):
-            text = decode(streams.read_whole(stream, path), path)
+            text = decode(read_whole(stream, path), path)
         else:
-            text = decode(streams.read_whole(stream, path, MAX_CONFIG_BYTES), path)
+            text = decode(read_whole(stream, path, MAX_CONFIG_BYTES), path)
         match source.format:
             case Format.TABLE:
                 return tables.read_table(text, source, self.column)

@@ -7,13 +7,12 @@ import lzma
 import re
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.limits import MAX_FILE_BYTES, check_size
+from keyaudit.inputs.archives import ARCHIVE_DAMAGE
 from keyaudit.inputs.secrets.limits import (
     FREE_EXPANSION_BYTES,
     HEAD_BYTES,
@@ -29,16 +28,6 @@ DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 ZIP = re.compile(rb"PK(\x03\x04|\x05\x06)")
 TAR = re.compile(rb".{257}ustar(\0| {2}\0)", re.DOTALL)
-DAMAGE = (
-    EOFError,
-    NotImplementedError,
-    OSError,
-    ValueError,
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 ZIP_ENCRYPTED = 1
 
 
@@ -87,19 +76,13 @@ class Expansion:
             )
 
 
-def read_whole(stream: IO[bytes], path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-    data = stream.read(limit + 1)
-    check_size(path, len(data), limit)
-    return data
-
-
 @contextmanager
 def reporting_damage(path: str) -> Iterator[None]:
     try:
         yield
     except KeyauditError:
         raise
-    except DAMAGE:
+    except ARCHIVE_DAMAGE:
         raise KeyauditError(f"{path} is truncated or damaged.") from None
 
 

@@ -17,9 +17,9 @@ from keyaudit.keys.keyfiles.strength import PublicKey
 from keyaudit.keys.sample import Sample, sample_of
 
 BOUNDARY = re.compile(r"----[- ]?(BEGIN|END) ([A-Z\d][A-Z\d .]{0,60}?)[- ]?----")
-HEADER_LINE = re.compile(r"^\s*[\w-]+: (?:.*\\\n)*.*$", re.MULTILINE)
+HEADER_LINE = re.compile(r"^[^\S\n]*[\w-]+: (?:.*\\\n)*.*$", re.MULTILINE)
 # Line ends as JSON writes them, and what else surrounds a block inside code or a message.
-WRAPPING = re.compile(r"""\\[rn]|^\s*[>#]+|["']\s*\+\s*["']|[\s"',\\]""", re.MULTILINE)
+WRAPPING = re.compile(r"""\\[rn]|^[^\S\n]*[>#]+|["']\s*\+\s*["']|[\s"',\\]""", re.MULTILINE)
 SSH_LINE = re.compile(rf"(?<![\w-])({SSH_TYPE})[ \t]+(AAAA[^\s\"',]*)")
 SSH_REMNANT = re.compile(rf"AAAA[\w+/]{{20}}|^\s*{SSH_TYPE}(\s|$)")
 PUTTY = re.compile(r"^Public-Lines: \d+\n([\w+/=\n]+)\n", re.MULTILINE)
