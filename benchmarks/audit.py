@@ -8,8 +8,6 @@ several endings, so that next to none repeats and every line must be rated.
 
 import argparse
 import csv
-import ctypes
-import ctypes.util
 import json
 import os
 import random
@@ -20,6 +18,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 
 from harness import KEYAUDIT, best_seconds, header, process_cost, row
+from libzxcvbn import libzxcvbn_bits
 
 from keyaudit.estimator.sampling import sample
 
@@ -33,13 +32,8 @@ def lines_from(passwords: list[str], size: int) -> Iterator[str]:
     return islice((password + ending for ending in endings for password in passwords), size)
 
 
-def libzxcvbn_rate(lines: list[str]) -> float | None:
-    if not (library := ctypes.util.find_library("zxcvbn")):
-        return None
-    match = ctypes.CDLL(library).ZxcvbnMatch
-    match.restype = ctypes.c_double
-    encoded = [line.encode() for line in lines]
-    return len(lines) / best_seconds(lambda: [match(line, None, None) for line in encoded])
+def libzxcvbn_rate(lines: list[str]) -> float:
+    return len(lines) / best_seconds(lambda: libzxcvbn_bits(lines))
 
 
 def time_lists(folder: Path, passwords: list[str], size: int) -> None:
@@ -55,10 +49,8 @@ def time_lists(folder: Path, passwords: list[str], size: int) -> None:
         assert result["secrets"] == lines
         rate = lines / cost.seconds
         speed, memory = targets.get(lines, ("", ""))
-        ours, theirs = f"{cost.seconds:.1f} s, {rate:,.0f} a second", "libzxcvbn is not installed"
-        if peer:
-            ours += f", {rate / peer:.1f}x"
-            theirs = f"libzxcvbn on one core: {peer:,.0f} a second"
+        ours = f"{cost.seconds:.1f} s, {rate:,.0f} a second, {rate / peer:.1f}x"
+        theirs = f"libzxcvbn on one core: {peer:,.0f} a second"
         row(
             f"{lines:,} lines, {result['distinct']:,} different, {os.cpu_count()} cores",
             ours,

@@ -10,6 +10,7 @@ _HOMES = {
     "Distribution": "measures",
     "Estimate": "estimator",
     "Finding": "findings",
+    "GuessCurve": "measures",
     "KeyauditError": "findings",
     "Policy": "policy",
     "Report": "findings",
@@ -19,11 +20,14 @@ _HOMES = {
     "audit_keys": "keys",
     "audit_paths": "audit",
     "estimate": "estimator",
+    "generate_secret": "generate",
     "guess_bits": "estimator",
     "measures": "measures",
 }
 
 if TYPE_CHECKING:
+    from keyaudit import measures as measures
+    from keyaudit.audit import audit_paths as audit_paths
     from keyaudit.estimator import Estimate as Estimate
     from keyaudit.estimator import estimate as estimate
     from keyaudit.estimator import guess_bits as guess_bits
@@ -31,6 +35,13 @@ if TYPE_CHECKING:
     from keyaudit.findings import KeyauditError as KeyauditError
     from keyaudit.findings import Report as Report
     from keyaudit.findings import Severity as Severity
+    from keyaudit.generate import generate_secret as generate_secret
+    from keyaudit.keys import audit_generator as audit_generator
+    from keyaudit.keys import audit_keys as audit_keys
+    from keyaudit.measures import Distribution as Distribution
+    from keyaudit.measures import GuessCurve as GuessCurve
+    from keyaudit.noise import assess_source as assess_source
+    from keyaudit.policy import Policy as Policy
 else:
     __all__ = list(_HOMES)
 

@@ -132,7 +132,7 @@ def _gap(estimate: "Estimate") -> str:
 def _advice(estimate: "Estimate") -> tuple[str, ...]:
     if estimate.grade is Grade.STRONG and estimate.kind not in _PUBLIC:
         return ("Use it in one place only: no strength survives reuse or phishing.",)
-    words = math.ceil(OFFLINE_BITS / DICEWARE_WORD_BITS) + 2
+    words = math.ceil(OFFLINE_BITS / DICEWARE_WORD_BITS) + 1
     if estimate.kind in _KEYS:
         remedy = "Replace it with a random key: run keyaudit generate --kind key."
     else:

@@ -19,7 +19,7 @@ _KINDS = {
         *("rare word", "office word", "prose", "role"),
     ),
     "word pair": ("word pair",),
-    "non-English word": ("foreign", "foreign prose"),
+    "non-English word": ("foreign", "foreign prose", "foreign lead", "foreign noun"),
     "pinyin": ("pinyin",),
     "Russian on Latin keys": ("russian keys",),
     "name": ("given name", "surname"),

@@ -55,7 +55,7 @@ class Estimate:
 
     @property
     def kind(self) -> str:
-        """The attack that finds the secret first, such as "leaked"; docs/library.md lists them."""
+        """The attack that finds the secret first, such as "leaked"; docs/check.md lists them."""
         attack, found = self._reading[:2]
         if attack in _SHORTCUTS:
             return _SHORTCUTS[attack][0]

@@ -47,6 +47,7 @@ LATIN_SCRIPT = {
 # Language -> its share of the rare words, and the thousands of words that they are taken from.
 RARE_WORDS = {"en": (12.0, 330)} | dict.fromkeys(["es", "de", "fr", "pt", "it", "nl"], (2.0, 90))
 RARE_WORDS |= dict.fromkeys(["pl", "tr", "id", "sv", "nb", "da", "fi", "ro", "fil"], (0.7, 35))
+PAIRED_LANGUAGES = ("es", "de", "fr", "pt", "it", "nl", "pl", "tr", "id")
 ROMANISED = {"ru": 20, "uk": 6, "el": 5, "bg": 3, "hi": 5, "ko": 4}
 OWN_SCRIPT = {
     "ru": 30,
@@ -231,9 +232,11 @@ def language_lists() -> dict[str, Weights]:
         (1.0, top(frequencies(code), 5_000))
         for code in ("es", "de", "fr", "pt", "it", "nl", "pl", "id", "tr", "ru")
     ]
+    leads = [(LATIN_SCRIPT[c], flatten(top(frequencies(c), 400), 0.6)) for c in PAIRED_LANGUAGES]
+    nouns = [(LATIN_SCRIPT[c], as_password_words(c, 15_000)) for c in PAIRED_LANGUAGES]
     lists = {
         "english": english,
-        "common word": as_password_words("en", 20_000),
+        "common word": as_password_words("en", 50_000),
         "foreign": foreign_words(),
         "russian keys": russian_on_latin_keys(given),
         "given name": with_plain_spellings(given),
@@ -248,5 +251,7 @@ def language_lists() -> dict[str, Weights]:
         "pinyin": _long_enough(pinyin(blend((1, given), (2, family))), 2),
         "prose": blend((0.8, prose), (0.2, respell(prose, plain))),
         "foreign prose": with_plain_spellings(blend(*other_prose)),
+        "foreign lead": _long_enough(respell(blend(*leads), plain), 2),
+        "foreign noun": _long_enough(respell(blend(*nouns), plain), SHORTEST_WORD - 1),
         "word pair": word_pairs(40_000),
     }

@@ -78,6 +78,18 @@ def combinator() -> Strategy:
     return Strategy("composed", words, states, handicap=0.5)
 
 
+def foreign_pair() -> Strategy:
+    """A very common word and another, in a language that our leaks hold little of."""
+    ends = {END: 0.8, "ending": 0.2}
+    states = {
+        "lead": State("foreign lead", {"noun": 0.85, "stem": 0.15}, MOSTLY_SMALL),
+        "noun": State("foreign noun", ends),
+        "stem": State("stem", ends),
+        "ending": State("ending", {END: 1}),
+    }
+    return Strategy("composed", {"lead": 1}, states, handicap=0.5)
+
+
 def full_name() -> Strategy:
     """A person's names, perhaps with a year of birth."""
     ends = {END: 0.3, "year": 0.3, "ending": 0.25, "gap": 0.1, "symbol": 0.05}
@@ -314,6 +326,7 @@ def written_strategies() -> list[Strategy]:
         dictionary(),
         pronounceable(),
         combinator(),
+        foreign_pair(),
         full_name(),
         corporate(),
         padded(),

@@ -3,6 +3,7 @@
 from enum import IntEnum, IntFlag
 
 MAX_LENGTH = 10_000
+WARM_BATCH = 32  # Secrets whose lexicon nodes are fetched together.
 
 # A lexicon entry is 16 bits: its word list, then its cost in steps of 1/16 bit.
 COST_BITS = 9
@@ -38,7 +39,7 @@ class Reach(IntEnum):
     """When a strategy is run."""
 
     ALWAYS = 0
-    WORDY = 1  # Not for a short secret of letters and digits, which saves time.
+    WORDY = 1  # Not for one short word with digits and a symbol, which saves time.
     MODEL = 2  # Only for the model's own chances, and never for a guess number.
 
 

@@ -16,7 +16,7 @@ cdef class Lattice:
     cdef double mixed
     cdef bint guessing, wordy, patterned
 
-    @cython.locals(known=bint, capital=bint, cased=bint)
+    @cython.locals(known=bint, capital=bint, cased=bint, others=int, words=int)
     cdef void prepare(self, int length, bint guessing) noexcept nogil
     cdef bint is_capital(self, int at) noexcept nogil
     cdef bint is_letter(self, int at) noexcept nogil

@@ -48,7 +48,8 @@ class Lattice:
         self.edges = 0
         self.tokens = 0
         self.patterned = False
-        self.wordy = not guessing
+        others = 0
+        words = 0
         for at in range(length):
             code = self.text[at]
             known = code < len(self.lower)
@@ -58,9 +59,11 @@ class Lattice:
             self.capitals[at + 1] = self.capitals[at] + capital
             self.letters[at + 1] = self.letters[at] + (1 if cased else 0)
             self.last_edge[at + 1] = -1
-            self.wordy |= not (cased or 48 <= code <= 57)
-        # A short run of letters and digits is no sentence, address or passphrase.
-        self.wordy |= self.letters[length] >= WORDY_LETTERS
+            others += not (cased or 48 <= code <= 57)
+            words += cased and (at == 0 or not self.is_letter(at - 1))
+        # A few letters, with digits and perhaps one symbol, are no sentence, address or date.
+        self.wordy = others > 1 or (others and words > 1) or self.letters[length] >= WORDY_LETTERS
+        self.wordy |= not guessing
         self.reach = self.wordy + (not guessing)  # A Reach.
         self.next_letter[length] = length
         for at in range(length - 1, -1, -1):

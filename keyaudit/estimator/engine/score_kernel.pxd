@@ -8,7 +8,7 @@ from keyaudit.estimator.engine.patterns_kernel cimport PatternMatcher
 from keyaudit.estimator.engine.runs_kernel cimport RunModels
 from keyaudit.estimator.engine.words_kernel cimport Trie, WordMatcher
 
-cdef int MAX_LENGTH, TABLE_STEPS, RANDOM, ENCODED, DIGEST, MAX_WRAPPINGS
+cdef int MAX_LENGTH, WARM_BATCH, TABLE_STEPS, RANDOM, ENCODED, DIGEST, MAX_WRAPPINGS
 cdef double WRAPPING_BITS, DIGEST_BITS
 
 @cython.final

@@ -20,6 +20,7 @@ if not cython.compiled:
 
 COMPILED: bool = cython.compiled
 MAX_LENGTH: int = codes.MAX_LENGTH
+WARM_BATCH: int = codes.WARM_BATCH
 TABLE_STEPS: int = codes.TABLE_STEPS
 RANDOM: int = codes.Shortcut.RANDOM.value
 ENCODED: int = codes.Shortcut.ENCODED.value
@@ -88,6 +89,8 @@ class Scorer:
     def _rate_batch(self, text: Any, lengths: Any, bits: Any, guessing: bool) -> None:
         offset = 0
         for index in range(len(lengths)):
+            if cython.compiled and index % WARM_BATCH == 0:
+                self.words.warm(text, lengths, index, offset)
             length = min(lengths[index], MAX_LENGTH)
             for at in range(length):
                 self.lattice.text[at] = text[offset + at]

@@ -2,7 +2,7 @@ cimport cython
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 
-cdef int COST_BITS, LEET, REVERSED, JOINED, CONTEXT, FOUND_LIMIT, SPACE
+cdef int COST_BITS, LEET, REVERSED, JOINED, CONTEXT, FOUND_LIMIT, WARM_BATCH, SPACE
 
 @cython.final
 cdef class Trie:
@@ -30,21 +30,28 @@ cdef class Trie:
 cdef class WordMatcher:
     cdef Lattice lattice
     cdef Trie lexicon, context
-    cdef const unsigned char[::1] leet_letter, leet_text, gaps
+    cdef const unsigned char[::1] leet_letter, leet_text, gaps, word_lists
     cdef const int[::1] leet_first, leet_start, lists_in_reach
     cdef const double[::1] leet_chance
     cdef int any_list, leaked_list, symbol_list, origin, direction, tail, fetched, entry_limit
-    cdef int[::1] found_start, found_end, found_node, found_child, found_plain, forks, budgets
+    cdef int[::1] found_start, found_end, found_node, found_child, found_plain, splits, forks, budgets
     cdef bint has_context
 
+    @cython.locals(count=int, fetched=int, code=int)
+    cdef void warm(
+        self, const int[::1] text, const int[::1] lengths, int first, Py_ssize_t offset
+    ) noexcept nogil
     cdef bint match_leaked(self) noexcept nogil
     cdef void match(self) noexcept nogil
     @cython.locals(near=bint)
     cdef void _any_character(self, int at) noexcept nogil
     cdef void _verbatim(self) noexcept nogil
+    @cython.locals(node=int, plain=bint, whole=bint)
+    cdef void _find_splits(self) noexcept nogil
+    cdef bint _is_word(self, int node) noexcept nogil
     @cython.locals(ends_word=bint, swappable=bint)
     cdef void _search(self, Trie trie, int tricks) noexcept nogil
-    @cython.locals(found=int, walk=int, first=int, last=int, fetched=int, spells=bint, disguised=bint)
+    @cython.locals(found=int, starts=int, walk=int, first=int, last=int, fetched=int, spells=bint, disguised=bint)
     cdef void _forwards(self, Trie trie, int tricks) noexcept nogil
     cdef inline int _onward(self, Trie trie, int walk) noexcept nogil
     cdef inline bint _spells(self, int code) noexcept nogil
@@ -52,6 +59,7 @@ cdef class WordMatcher:
     cdef void _follow(
         self, Trie trie, int node, int at, double chance, int tricks, int capitals
     ) noexcept nogil
+    @cython.locals(ends_first_word=bint)
     cdef void _detours(
         self, Trie trie, int node, int at, double chance, int tricks, int capitals
     ) noexcept nogil

@@ -16,9 +16,11 @@ REVERSED: int = codes.Trick.REVERSED.value
 JOINED: int = codes.Trick.JOINED.value
 CONTEXT: int = codes.Trick.CONTEXT.value
 FOUND_LIMIT: int = 128 * codes.MAX_LENGTH
+WARM_BATCH: int = codes.WARM_BATCH
 SPACE: int = ord(" ")
 
 _ENTRY_CHANCES = array("d", [2 ** (-cost / codes.COST_STEPS) for cost in range(1 << COST_BITS)])
+_WORD_LISTS = ("short stem", "stem", "long stem", "english", "foreign", "given name", "surname")
 _GAPS = bytes(chr(code) in " -_.,'!?:;+/*" for code in range(128))
 
 
@@ -113,6 +115,8 @@ class WordMatcher:
         self.found_node = integers(FOUND_LIMIT + codes.MAX_LENGTH)
         self.found_child = integers(FOUND_LIMIT + codes.MAX_LENGTH)
         self.found_plain = integers(FOUND_LIMIT + codes.MAX_LENGTH)
+        self.word_lists = bytes(name in _WORD_LISTS for name in model.names["lists"])
+        self.splits = integers(codes.MAX_LENGTH + 1)
         self.forks = integers(codes.MAX_LENGTH + 1)
         self.budgets = integers(codes.MAX_LENGTH)
         self.lists_in_reach = model["lists_in_reach"]
@@ -123,6 +127,25 @@ class WordMatcher:
         self.leet_text = model["leet_text"]
         self.leet_letter = model["leet_letter"]
         self.leet_chance = model["leet_chance"]
+
+    def warm(self, text: Any, lengths: Any, first: int, offset: int) -> None:
+        """Walk the next secrets of a batch side by side, so that their cache misses overlap."""
+        count = min(WARM_BATCH, len(lengths) - first)
+        for secret in range(count):
+            self.found_node[secret] = 0
+            self.found_start[secret] = offset
+            offset += lengths[first + secret]
+            self.found_end[secret] = offset
+        fetched = 0
+        for depth in range(10):
+            for secret in range(count):
+                node = self.found_node[secret]
+                if node >= 0:
+                    fetched ^= self.lexicon.entries[self.lexicon.first_entry(node)]
+                    at = self.found_start[secret] + depth
+                    code = text[at] & 0x7F | 32 if at < self.found_end[secret] else 0
+                    self.found_node[secret] = self.lexicon.step(node, code)
+        self.fetched = fetched
 
     def match_leaked(self) -> bool:
         """Add the whole secret alone, if it is a leaked password of small letters and digits.
@@ -154,6 +177,7 @@ class WordMatcher:
                 self._any_character(at)
         if self.lattice.capitals[self.lattice.length]:
             self._verbatim()
+        self._find_splits()
         self._search(self.lexicon, 0)
         if self.has_context:
             self._search(self.context, CONTEXT)
@@ -181,10 +205,47 @@ class WordMatcher:
                 self.lattice.select_uncased(0, at + 1)
                 self._emit(self.lexicon, node, 1.0, 0)
 
+    def _find_splits(self) -> None:
+        """Mark where tokens may meet. A guesser does not cut up a short number or a listed word.
+
+        Readings of its pieces would add little to its chance, and take most of the time.
+        """
+        length = self.lattice.length
+        for at in range(length + 1):
+            self.splits[at] = True
+        start = 0
+        while start < length and self.lattice.guessing and not self.has_context:
+            end = start
+            node = 0
+            while end < length and 97 <= self.lattice.folded[end] <= 122:
+                node = self.lexicon.step(node, self.lattice.folded[end])
+                end += 1
+            if end > start:
+                plain = self.lattice.capitals[end] == self.lattice.capitals[start + 1]
+                whole = end - start >= 4 and node > 0 and plain and self._is_word(node)
+            else:
+                while end < length and 48 <= self.lattice.text[end] <= 57:
+                    end += 1
+                whole = end - start <= 4 and (end == length or not self.lattice.is_letter(end))
+            for at in range(start + 1, end if whole else 0):
+                self.splits[at] = False
+            start = max(end, start + 1)
+
+    def _is_word(self, node: int) -> bool:
+        chance = 0.0
+        for index in range(self.lexicon.first_entry(node), self.lexicon.first_entry(node + 1)):
+            entry = self.lexicon.entries[index]
+            chance += self.lexicon.chance(entry) * self.word_lists[entry >> COST_BITS]
+        return chance > 0
+
     def _search(self, trie: Trie, tricks: int) -> None:
         length = self.lattice.length
-        self.tail = length  # Where the closing digits start. Those are seldom leetspeak.
-        while self.tail and 48 <= self.lattice.text[self.tail - 1] <= 57:
+        # Where the ending starts: digits, and symbols too after a word. It is seldom leetspeak.
+        self.tail = length
+        while self.tail and (
+            48 <= self.lattice.text[self.tail - 1] <= 57
+            or (self.lattice.letters[length] >= 5 and not self.lattice.is_letter(self.tail - 1))
+        ):
             self.tail -= 1
         for at in range(length):  # Where a walk may leave the text as it is typed.
             code = self.lattice.folded[at]
@@ -195,7 +256,11 @@ class WordMatcher:
         self.direction = -1
         for at in range(3, length if self.lattice.guessing else 0):
             ends_word = at + 1 == length or not self.lattice.is_letter(at + 1)
-            if ends_word and (self.lattice.is_letter(at) or at + 1 == self.tail == length):
+            if (
+                ends_word
+                and self.splits[at]
+                and (self.lattice.is_letter(at) or at + 1 == self.tail == length)
+            ):
                 self.origin = at
                 self.budgets[at] = 48 if at < self.tail else 0
                 self._follow(trie, 0, at, 1.0 / 32, tricks | REVERSED, 0)
@@ -203,14 +268,16 @@ class WordMatcher:
     def _forwards(self, trie: Trie, tricks: int) -> None:
         """Walk from every start side by side, so that the cache misses overlap."""
         length = self.lattice.length
+        found = 0
         for at in range(length):
-            self.found_start[at] = self.found_end[at] = at
-            self.found_node[at] = 0
-            self.found_plain[at] = True
+            self.found_start[found] = self.found_end[found] = at
+            self.found_node[found] = 0
+            self.found_plain[found] = True
+            found += self.splits[at]
             # The budget of detours keeps the time linear, whatever the input.
             disguised = self.lattice.guessing and at < self.tail
             self.budgets[at] = (400 if at == 0 else 16) if disguised else 0
-        found = length
+        starts = found
         first = 0
         while first < found < FOUND_LIMIT:
             last = found
@@ -227,13 +294,14 @@ class WordMatcher:
                     found += 1
             first = last
         fetched = 0
-        for walk in range(length, found):  # Only to start every load before any is needed.
+        for walk in range(starts, found):  # Only to start every load before any is needed.
             fetched ^= trie.entries[trie.first_entry(self.found_node[walk])]
         self.fetched = fetched
-        for walk in range(length, found):
+        for walk in range(starts, found):
             node = self.found_node[walk]
-            if trie.first_entry(node) < trie.first_entry(node + 1):
-                self.lattice.select(self.found_start[walk], self.found_end[walk], 0)
+            end = self.found_end[walk]
+            if self.splits[end] and trie.first_entry(node) < trie.first_entry(node + 1):
+                self.lattice.select(self.found_start[walk], end, 0)
                 self._emit(trie, node, 1.0, tricks)
         self.direction = 1
         for walk in range(found if self.lattice.guessing else 0):
@@ -272,7 +340,7 @@ class WordMatcher:
                 self._emit(trie, node, chance, tricks)
             if not 0 <= at < self.lattice.length:
                 return
-            if plain and self.forks[at]:
+            if plain and (self.forks[at] or tricks & LEET):
                 self._detours(trie, node, at, chance, tricks, capitals)
             code = self.lattice.folded[at]
             if not self._spells(code):
@@ -286,7 +354,8 @@ class WordMatcher:
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
     ) -> None:
         code = self.lattice.folded[at]
-        if code < 128 and (at < self.tail or (self.origin == 0 and 4 <= at < self.tail + 2)):
+        ends_first_word = self.origin == 0 and 4 <= at < self.tail + 2
+        if code < 128 and (at < self.tail or ends_first_word or tricks & LEET):
             self._leet(trie, node, at, chance, tricks, capitals)
         if node and self.lattice.wordy:
             first = trie.first_child(node)
@@ -301,8 +370,8 @@ class WordMatcher:
         if not tricks & LEET:
             chance *= 0.25
         for swap in range(self.leet_first[code], self.leet_first[code + 1]):
-            if at >= self.tail and self.leet_chance[swap] < 0.3:
-                continue
+            if at >= self.tail and self.leet_chance[swap] < 0.1:
+                continue  # A rare spelling of one character.
             after = at
             spelled = self.leet_start[swap]
             while (

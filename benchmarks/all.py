@@ -1,0 +1,12 @@
+"""Runs every benchmark and prints Markdown tables. Arguments go to estimator.py."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+AREAS = ("estimator", "audit", "policy", "keys", "measures", "noise", "learn")
+
+if __name__ == "__main__":
+    for area in AREAS:
+        script = Path(__file__).with_name(f"{area}.py")
+        subprocess.run([sys.executable, script, *sys.argv[1:] * (area == "estimator")], check=True)

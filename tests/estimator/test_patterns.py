@@ -1,0 +1,101 @@
+import hashlib
+import math
+import random
+import time
+from base64 import b64encode
+
+import pytest
+from zxcvbn.frequency_lists import FREQUENCY_LISTS
+
+from keyaudit import estimate, guess_bits
+
+YEAR = time.localtime().tm_year
+
+
+@pytest.mark.parametrize(
+    ("secret", "kind", "part", "most_bits"),
+    [
+        ("123456", "leaked", "leaked password", 1),
+        ("xmhdipc", "default", "vendor default", 16),
+        ("REPLACE_WITH_YOUR_TOKEN", "placeholder", "placeholder", 36),
+        ("sk_test_" + "x" * 24, "pattern", "repeat", 25),
+        ("dGhlIHNhbXBsZSBub25jZQ==", "documentation", "documentation key", 14),
+        ("AKIA7QWERTZ12EXAMPLE", "documentation", "documentation key", 20),
+        (f"Finance{YEAR}!", "corporate", "recent year", 24),
+        ("Fußgängerzone1", "dictionary", "non-English word", 34),
+        ("shengrikuaile1314", "dictionary", "pinyin", 32),
+        ("Ghtpbltyn2019", "dictionary", "Russian on Latin keys", 30),
+        ("Maria.Garcia92", "name", "name", 36),
+        ("2wsx3edc$RFV%TGB", "pattern", "keyboard walk", 28),
+        ("qqqqwwwweeeerrrrtttt", "pattern", "keyboard walk", 26),
+        ("m1n2o3p4q5r6", "pattern", "sequence", 26),
+        ("AqBwCeDrEtFy", "pattern", "sequence", 30),
+        ("purple+purple+purple", "dictionary", "repeat", 30),
+        ("July 4th, 1976", "date", "date", 32),
+        ("1.6180339887498948482", "constant", "famous number", 20),
+        ("DontCountYourChickensBeforeTheyHatch", "phrase", "well-known phrase", 20),
+        ("We went to the beach last summer", "sentence", "word pair", 62),
+        ("linda_jones@hotmail.com", "address", "web address", 34),
+        (b"football1".hex(), "encoded", "encoded text", 14),
+        (b64encode(b64encode(b"Dragon123\n")).decode(), "encoded", "encoded text", 24),
+        (hashlib.sha256(b"monkey\n").hexdigest().upper(), "digest", "password digest", 12),
+        (b64encode(hashlib.sha1(b"shadow").digest()).decode(), "digest", "password digest", 12),
+    ],
+)
+def test_finds_each_kind_of_weakness(secret, kind, part, most_bits):
+    rated = estimate(secret)
+    assert rated.guess_bits <= most_bits
+    assert rated.kind == kind
+    assert part in [found.kind for found in rated.parts]
+
+
+@pytest.mark.parametrize(
+    ("secret", "disguise", "most_bits"),
+    [
+        ("Butterfly", "capitalised", 8),
+        ("BUTTERFLY", "all capitals", 8),
+        ("|3u773rf|_y", "leetspeak", 18),
+        ("ylfrettuB", "reversed", 14),
+        ("ⓑⓤⓣⓣⓔⓡⓕⓛⓨ", "look-alike characters", 5),
+        ("buttеrflу", "look-alike characters", 11),
+        ("игееукадн", "Russian layout", 3),
+    ],
+)
+def test_a_disguise_adds_few_bits(secret, disguise, most_bits):
+    rated = estimate(secret)
+    assert 0 < rated.guess_bits - estimate("butterfly").guess_bits <= most_bits
+    listed = rated.kind == "leaked" and secret.isalpha() and secret.isascii()
+    assert disguise in rated.parts[0].disguises or listed
+
+
+@pytest.mark.parametrize(
+    "secret", ["Zorblax123", "z0rbl@x!", "xalbroz99", "qvintell.zorblax", f"Qvintell{YEAR}!"]
+)
+def test_context_words_are_guessed_early(secret):
+    rated = estimate(secret, ["qvintell@zorblax.example"])
+    assert "context word" in [part.kind for part in rated.parts]
+    assert rated.guess_bits < min(26, estimate(secret).guess_bits - 10)
+
+
+def test_a_line_end_or_a_little_padding_rescues_nothing():
+    assert estimate("password\n").guess_bits < 12
+    assert estimate(f"Summer{YEAR}!<b").guess_bits < 40
+
+
+def test_word_year_symbol_is_within_easy_reach():
+    rng = random.Random(0)
+    words = [word for word in FREQUENCY_LISTS["english_wikipedia"][:5000] if word.isalpha()]
+    secrets = [
+        f"{rng.choice(words).title()}{YEAR - rng.randrange(6)}{rng.choice('!@#$*')}"
+        for _ in range(1000)
+    ]
+    assert (guess_bits(secrets) > math.log2(1e8)).mean() <= 0.1
+
+
+def test_weak_cases_stay_near_their_bounds(shared):
+    lines = shared("cases/weak_passwords.tsv").read_text("utf-8").splitlines()[2:]
+    rows = [line.split("\t") for line in lines]
+    over = [
+        kind for kind, secret, bound, _ in rows if estimate(secret).guess_bits > float(bound) + 10
+    ]
+    assert len(over) <= len(rows) / 10
