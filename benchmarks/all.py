@@ -1,4 +1,4 @@
-"""Runs every benchmark and prints Markdown tables. Arguments go to estimator.py."""
+"""Runs every benchmark and prints Markdown tables."""
 
 import subprocess
 import sys
@@ -9,4 +9,4 @@ AREAS = ("estimator", "audit", "policy", "keys", "measures", "noise", "learn")
 if __name__ == "__main__":
     for area in AREAS:
         script = Path(__file__).with_name(f"{area}.py")
-        subprocess.run([sys.executable, script, *sys.argv[1:] * (area == "estimator")], check=True)
+        subprocess.run([sys.executable, script], check=True)

@@ -16,7 +16,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from harness import KEYAUDIT, best_seconds, header, process_cost, row
+from harness import KEYAUDIT, LINKEDIN, best_seconds, header, process_cost, row
 from libzxcvbn import libzxcvbn_bits
 from zxcvbn import zxcvbn
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
@@ -151,10 +151,10 @@ def start_up() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reference", type=Path)
+    parser.add_argument("--reference", type=Path, default=LINKEDIN)
     reference = parser.parse_args().reference
     header("Estimator")
-    leak = against_attackers(reference) if reference else []
+    leak = against_attackers(reference) if reference.exists() else []
     against_generators()
     drawn = [p for p in dict.fromkeys(draw(100_000, seed=1)) if p.isprintable() and len(p) < 40]
     if leak:

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 KEYAUDIT = str(Path(sys.executable).with_name("keyaudit"))
+# A folder of other people's files: passwords/ and policies/. Rows that need one are left out.
+SAMPLES = Path(os.environ.get("KEYAUDIT_SAMPLES", "samples"))
+LINKEDIN = SAMPLES / "passwords/result_linkedin_offline.csv"
 
 
 def best_seconds(job: Callable[[], object], repeat: int = 3) -> float:

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import KEYAUDIT, best_seconds, header, process_cost, row
+from harness import KEYAUDIT, SAMPLES, best_seconds, header, process_cost, row
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from keyaudit import Distribution, measures
 
-ROCKYOU = Path(__file__).parents[2] / "shared/samples/passwords/rockyou-frequency-counts.txt"
+ROCKYOU = SAMPLES / "passwords/rockyou-frequency-counts.txt"
 BONNEAU = "6.8092 8.9285 11.1016 15.8785 19.7985 21.0741"
 rng = np.random.default_rng(2027)
 

@@ -12,14 +12,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import KEYAUDIT, best_seconds, header, process_cost, row
+from harness import KEYAUDIT, LINKEDIN, SAMPLES, best_seconds, header, process_cost, row
 from libpwquality import Pwquality, random_config, random_password
 
 from keyaudit import Policy
 from keyaudit.estimator.sampling import draw
 from keyaudit.policy.survey import survey_of
 
-SAMPLES = Path(__file__).parents[2] / "shared/samples"
 STRICT = "minlen = 15\nminclass = 4\nmaxrepeat = 3\nmaxclassrepeat = 4\n"
 
 
@@ -122,8 +121,7 @@ def compare_curve(accounts: list[tuple], classes: int, name: str, target: str) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    default = SAMPLES / "passwords/result_linkedin_offline.csv"
-    parser.add_argument("--reference", type=Path, default=default)
+    parser.add_argument("--reference", type=Path, default=LINKEDIN)
     parser.add_argument("--policies", type=Path, default=SAMPLES / "policies")
     arguments = parser.parse_args()
     header("Policies")

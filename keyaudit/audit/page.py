@@ -46,10 +46,12 @@ def _verdict(figures: Figures, incomplete: bool) -> blocks.Verdict:
     floor = f"{describe_count(population.min_bits)} guesses"
     if population.guessable:
         text = f"Guessable within {floor}: {_share(population.guessable, total)}."
-        return blocks.Verdict("WEAK", text, "bad")
+        online = population.by_grade[Grade.VERY_WEAK] or population.published
+        worst = Grade.VERY_WEAK if online else Grade.WEAK
+        return blocks.Verdict(worst.upper(), text, "bad")
     if population.published:
         text = f"Placeholders or defaults: {_share(population.published, total)}."
-        return blocks.Verdict("WEAK", text, "bad")
+        return blocks.Verdict(Grade.VERY_WEAK.upper(), text, "bad")
     if figures.breached:
         text = f"Found in known breaches: {_share(figures.breached, total)}."
         return blocks.Verdict("BREACHED", text, "bad")

@@ -22,8 +22,13 @@ _HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _URL_PARTS = frozenset({"http", "https", "www", "com", "org", "net"})
 
 
+def context_words(context: Iterable[str] | None) -> tuple[str, ...]:
+    """One string is one word, and not a list of its letters."""
+    return (context,) if isinstance(context, str) else tuple(context or ())
+
+
 def context_trie(context: Iterable[str]) -> Trie | None:
-    words = (context,) if isinstance(context, str) else tuple(context)
+    words = context_words(context)
     return _build(words) if words else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from keyaudit.estimator.context import context_trie
+from keyaudit.estimator.context import context_trie, context_words
 from keyaudit.estimator.engine.codes import MAX_LENGTH, Shortcut
 from keyaudit.estimator.engine.score_kernel import shannon_bits
 from keyaudit.estimator.lookalikes import variants
@@ -26,8 +26,9 @@ EXAMPLE_KEY_BITS = 20.0
 
 def estimate(secret: str, context: Iterable[str] = ()) -> Estimate:
     """Rate one secret. `context` is what an attacker knows: the company, the site, the user."""
-    if len(secret) > MAX_LENGTH:
-        raise _too_long()
+    if not isinstance(secret, str):
+        raise TypeError("a secret must be a str; keyaudit.audit_keys takes bytes")
+    _within_limit(secret)
     scorer = shipped_model().scorer(context_trie(context))
     variant = None
     if secret.isascii():
@@ -52,7 +53,7 @@ def guess_bits(passwords: Iterable[str], context: Iterable[str] = ()) -> "NDArra
     """`estimate(password).guess_bits` for each. It releases the GIL, so threads share the cores."""
     import numpy as np
 
-    words = (context,) if isinstance(context, str) else tuple(context)
+    words = context_words(context)
     trie = context_trie(words)
     rated = []
     for batch in batches(passwords):
@@ -68,12 +69,8 @@ def guess_bits(passwords: Iterable[str], context: Iterable[str] = ()) -> "NDArra
 
 def _within_limit(secret: str) -> str:
     if len(secret) > MAX_LENGTH:
-        raise _too_long()
+        raise KeyauditError(f"a secret may have at most {MAX_LENGTH:,} characters.")
     return secret
-
-
-def _too_long() -> KeyauditError:
-    return KeyauditError(f"a secret may have at most {MAX_LENGTH:,} characters.")
 
 
 def batches(secrets: Iterable[str]) -> Iterator[list[str]]:
@@ -83,8 +80,7 @@ def batches(secrets: Iterable[str]) -> Iterator[list[str]]:
     remaining = iter(secrets)
     while True:
         batch = list(islice(remaining, BATCH))
-        if max(map(len, batch), default=0) > MAX_LENGTH:
-            raise _too_long()
+        _within_limit(max(batch, key=len, default=""))
         yield batch
         if len(batch) < BATCH:
             return

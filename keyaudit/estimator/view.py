@@ -36,7 +36,9 @@ def parts_table(estimate: Estimate, shown: str | None = None) -> Table:
     if len(parts) > MAX_PART_ROWS:
         rest = parts[MAX_PART_ROWS:]
         rows.append(("...", f"{len(rest):,} more parts", f"{sum(p.bits for p in rest):.0f}"))
-    return Table(("characters" if shown is None else "text", "read as", "bits"), tuple(rows), (2,))
+    return Table(
+        ("characters" if shown is None else "text", "read as", "surprise, bits"), tuple(rows), (2,)
+    )
 
 
 def _text(part: Part, shown: str) -> str:

@@ -58,10 +58,19 @@ class Table:
         position = self.position(name)
         return [row[position] for row in self.rows]
 
+    def starts_with_data(self, position: int) -> bool:
+        """Whether a column's supposed name is one more of its values, in a file with no header."""
+        title, cells = self.header[position], [row[position].strip() for row in self.rows]
+        numbered = title.isdigit() and all(map(str.isdigit, filter(None, cells)))
+        return (numbered or title in cells) and not self._surely_headed()
+
+    def _surely_headed(self) -> bool:
+        columns = zip(self.header, zip(*self.rows[:TOP_ROWS], strict=True), strict=False)
+        return any(_heads(title, cells) for title, cells in columns)
+
     def _hint(self, name: str) -> str:
         """In a file with no header the first row is data, so names are listed only on evidence."""
-        columns = zip(self.header, zip(*self.rows[:TOP_ROWS], strict=True), strict=False)
-        if any(_heads(title, cells) for title, cells in columns):
+        if self._surely_headed():
             return f"Its columns are {', '.join(filter(None, self.header))}."
         close = difflib.get_close_matches(_name_key(name), map(_name_key, self.header), 1, 0.8)
         return f"Did you mean '{close[0]}'?" if close else "The first row must name the columns."

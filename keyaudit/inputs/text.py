@@ -1,6 +1,7 @@
 """Files and standard input as bytes or text."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,6 +13,8 @@ from keyaudit.inputs.limits import MAX_FILE_BYTES, MEBIBYTE, check_size
 
 STDIN = "-"
 NEAR_TIE = 0.02
+# Any other script, and UTF-16, shows one of these. Scattered accents do not.
+_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{3}|\A(?:\xff\xfe|\xfe\xff)")
 
 
 def source_name(path: str | Path) -> str:
@@ -58,6 +61,8 @@ def decode(data: bytes, source: str = "the input") -> str:
     # The detector rates text by how much it reads like prose, so it would misread random secrets.
     if _is_utf8(data):
         return data.decode("utf-8-sig")
+    if not _NOT_WESTERN.search(data):
+        return data.decode("cp1252")
     from charset_normalizer import from_bytes
 
     matches = from_bytes(data, threshold=1, preemptive_behaviour=False)

@@ -123,6 +123,7 @@ def _diagnosis(result: SourceAssessment) -> str:
         opening = f"{_label(lowest)} is lowest."
         caveat = " Perfect random data scores about as low, because of the safety margins."
     elif result.short_of_standard:
+        opening = f"{_label(lowest)} is lowest. It looks for {ESTIMATORS[lowest.estimator][1]}."
         caveat = " A short capture also widens the safety margin."
     return f"{opening} {lowest.evidence.capitalize()}.{caveat}"
 

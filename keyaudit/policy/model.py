@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self, Unpack
 
 from keyaudit.estimator import MAX_LENGTH, estimate
+from keyaudit.estimator.context import context_words
 from keyaudit.estimator.grades import OFFLINE_BITS
 from keyaudit.findings import Finding, KeyauditError, Severity, passes
 from keyaudit.policy.checker import Check, find_violations, floor_finding
@@ -99,7 +100,7 @@ class Policy:
 
     def check(self, password: str, context: Iterable[str] = (), show: bool = False) -> Check:
         """Apply the rules and the guess floor. Findings quote the password only with `show`."""
-        words = _as_words(context)
+        words = context_words(context)
         rating = estimate(password, words)
         findings = self.violations(password, words, show)
         if rating.guess_bits < self.min_bits:
@@ -162,7 +163,7 @@ class Policy:
         return f"<Policy {self.name!r}: {len(self._spec.constraints)} rules>"
 
     def _in_units(self, context: Iterable[str]) -> Sequence[str]:
-        return [self._spec.units.split(word) for word in _as_words(context)]
+        return [self._spec.units.split(word) for word in context_words(context)]
 
 
 def _find(name_or_path: PathLike) -> str | tuple[str, str | None]:
@@ -178,7 +179,3 @@ def _find(name_or_path: PathLike) -> str | tuple[str, str | None]:
     # Only a plain path is repeated: other text may be a password typed in the wrong place.
     what = text if _PATH_LIKE.fullmatch(text) else "the policy"
     raise KeyauditError(f"{what} is neither a file nor a preset ({', '.join(PRESETS)}).")
-
-
-def _as_words(context: Iterable[str]) -> Sequence[str]:
-    return (context,) if isinstance(context, str) else tuple(context)

@@ -74,7 +74,7 @@ def test_the_weakest_come_first_and_the_very_weakest_in_file_order(write):
 def test_placeholders_and_defaults_fail_however_long(write, value, rule):
     report = audit_paths(write([f"API_KEY={value}"], ".env"))
     assert [finding.rule for finding in report.findings] == [rule]
-    assert report.blocks[0].label == "WEAK"
+    assert report.blocks[0].label == "VERY WEAK"
 
 
 def test_the_weak_lines_of_a_list_are_named_as_defaults_too(write):

@@ -113,3 +113,9 @@ def test_project_settings_set_the_floor_unless_the_command_does(cli, tmp_path):
     (tmp_path / "pyproject.toml").write_text("[tool.keyaudit]\nmin-password-bits = 128\n")
     assert cli("check", STRONG).code == 1
     assert cli("check", STRONG, "--min-bits", "64").code == 0
+
+
+@pytest.mark.parametrize("secret", ["München", "fußball", "Jägerä1", "café", "niño99"])
+def test_a_windows_code_page_gives_the_same_secret(cli, secret):
+    piped = f"{secret}\n".encode("cp1252")
+    assert cli("check", "--show", "-f", "json", stdin=piped).json["result"]["secret"] == secret

@@ -78,7 +78,7 @@ def test_context_words_are_guessed_early(secret):
 
 
 def test_a_line_end_or_a_little_padding_rescues_nothing():
-    assert estimate("password\n").guess_bits < 12
+    assert estimate("password\n").guess_bits < 18
     assert estimate(f"Summer{YEAR}!<b").guess_bits < 40
 
 

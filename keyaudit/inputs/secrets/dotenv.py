@@ -22,7 +22,8 @@ def read_dotenv(text: str, source: Source) -> Iterator[Entry]:
             source.reject(line, "is not NAME=value, or has a quote that is not closed")
         elif binding.key and binding.value is None:
             source.skip("empty")
-        elif binding.key and not NAME.fullmatch(binding.key):
+        elif binding.key and (binding.value == "=" or not NAME.fullmatch(binding.key)):
+            # With `==` it is the end of a wrapped base64 secret, which must not pass for a name.
             source.reject(line, "does not start with a variable's name")
         elif binding.key:
             yield from judge_expanded(source, binding.key, binding.value or "", line, DOTENV)

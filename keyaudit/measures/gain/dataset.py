@@ -28,6 +28,10 @@ class Dataset:
 def prepare(table: Table, target: str, prefix: int | None) -> Dataset:
     """Keep the rows that are data and have a target. `prefix` cuts it to its first characters."""
     position = table.position(target)
+    if table.starts_with_data(position):
+        raise KeyauditError(
+            f"{table.source} starts with data. Its first row must name the columns."
+        )
     rows, lines, name, notes = table.rows, np.array(table.lines), table.header[position], []
     if rows and is_total(rows[-1]) and not any(map(is_total, rows[:-1])):
         notes.append(f"Line {lines[-1]} is left out, as a row of totals.")
