@@ -7,8 +7,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from io import BufferedReader
 from typing import cast
@@ -30,69 +31,78 @@ class Finished:
 def run_processes(
     command: str | Sequence[str], timeout: float, requests: Iterable[bytes], lines: float = math.inf
 ) -> list[Finished]:
-    """One process a request, all at once. This thread waits for them, so Ctrl-C stops them all."""
+    """One process a request, all at once. A command that is a string goes to the shell."""
+    children = [_Child(command, request, lines) for request in requests]
+    deadline = time.monotonic() + timeout
     with ExitStack() as running:
-        waits = [running.enter_context(_started(command, each, lines)) for each in requests]
-        deadline = time.monotonic() + timeout
-        return [wait(deadline) for wait in waits]
+        for child in children:
+            running.callback(child.stop)
+            child.start()
+        return [child.wait(deadline) for child in children]
 
 
-@contextmanager
-def _started(
-    command: str | Sequence[str], request: bytes, lines: float
-) -> Iterator[Callable[[float], Finished]]:
-    """A string goes to the shell. Standard error is dropped, because it may hold a key."""
-    process = subprocess.Popen(
-        command,
-        shell=isinstance(command, str),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    chunks: list[bytes] = []
-    enough, done, stopped = threading.Event(), threading.Event(), threading.Event()
-    done_at: list[float] = []
+class _Child(threading.Thread):
+    """Starts a process and reads it. Ctrl-C cannot reach a thread, and lose a half-started one."""
 
-    def finish() -> None:
-        done_at.append(time.monotonic())
-        done.set()
+    def __init__(self, command: str | Sequence[str], request: bytes, lines: float) -> None:
+        super().__init__(daemon=True)
+        self._command, self._request, self._lines = command, request, lines
+        self._process: Future[subprocess.Popen[bytes]] = Future()
+        self._chunks: list[bytes] = []
+        self._enough_at: float | None = None
+        self._done, self._killed = threading.Event(), threading.Event()
 
-    def read() -> None:
+    def run(self) -> None:
+        if not self._process.set_running_or_notify_cancel():
+            return
+        try:
+            process = subprocess.Popen(
+                self._command,
+                shell=isinstance(self._command, str),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,  # It may hold a key.
+                start_new_session=True,
+            )
+        except Exception as error:
+            self._process.set_exception(error)
+            return
+        self._process.set_result(process)
+        self._read(process)
+
+    def _read(self, process: "subprocess.Popen[bytes]") -> None:
         assert process.stdin
         with suppress(OSError), process.stdin:
-            process.stdin.write(request)
+            process.stdin.write(self._request)
         size = seen = 0
         with cast(BufferedReader, process.stdout) as output:
             while chunk := output.read1():
-                chunks.append(chunk)
+                self._chunks.append(chunk)
                 size, seen = size + len(chunk), seen + chunk.count(b"\n")
-                if seen > lines or size >= MAX_OUTPUT:
-                    enough.set()
-                    finish()
-                if size >= (SPARE_OUTPUT if seen > lines else MAX_OUTPUT):
-                    stopped.wait()  # Closing the pipe now would make the command fail.
+                if self._enough_at is None and (seen > self._lines or size >= MAX_OUTPUT):
+                    self._enough_at = time.monotonic()
+                    self._done.set()
+                if size >= (SPARE_OUTPUT if seen > self._lines else MAX_OUTPUT):
+                    self._killed.wait()  # Closing the pipe now would make the command fail.
                     return
         process.wait()
-        finish()
+        self._done.set()
 
-    def wait(deadline: float) -> Finished:
-        if done.wait(deadline - time.monotonic()):
-            # A command that is about to fail should be seen to.
-            reader.join(done_at[0] + GRACE_SECONDS - time.monotonic())
+    def wait(self, deadline: float) -> Finished:
+        process = self._process.result()
+        self._done.wait(deadline - time.monotonic())
+        if self._enough_at is not None:  # A command that is about to fail should be seen to.
+            self.join(self._enough_at + GRACE_SECONDS - time.monotonic())
         code = process.poll()
-        return Finished(b"".join(chunks), code, code is None and enough.is_set())
+        return Finished(b"".join(self._chunks), code, code is None and self._enough_at is not None)
 
-    reader = threading.Thread(target=read, daemon=True)
-    try:
-        reader.start()
-        yield wait
-    finally:
-        _stop(process)
-        stopped.set()
+    def stop(self) -> None:
+        if not self._process.cancel() and not self._process.exception():
+            _kill(self._process.result())
+        self._killed.set()
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
+def _kill(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
         if process.poll() is None:  # `kill` would stop the shell and leave its children.
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
