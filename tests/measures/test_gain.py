@@ -101,7 +101,7 @@ def test_a_numeric_code_that_has_no_order_is_still_found(gain, rng):
 
 @pytest.mark.parametrize("spelling", ["{:%Y-%m-%d}", "{:%d/%m/%Y}", "{:%m/%d/%Y}", "{:%d %b %Y}"])
 def test_dates_that_all_differ_are_ordered_and_no_id(gain, spelling):
-    days = (np.datetime64("2026-01-01") + np.arange(200)).tolist()
+    days = (np.datetime64("2026-01-01") + np.arange(200).astype("m8[D]")).tolist()
     result = gain(day=map(spelling.format, days), late=np.arange(200) >= 100).json["result"]
     assert result["gains"]["day"] == pytest.approx(1)
 

@@ -147,7 +147,7 @@ def test_a_runaway_pattern_is_cut_short(load, monkeypatch):
         ("# notes\nhunter2", ":2: found no password policy; expected"),
         ('{"name": "hunter2"}', ":1: found no password policy"),
         ('{\n"PasswordPolicy": hunter2}', ":2: expected JSON"),
-        pytest.param('{"a":' * 50_000, ":1: the JSON is nested too deeply", id="deep"),
+        pytest.param('{"a":' * 1_000_000, ":1: the JSON is nested too deeply", id="deep"),
         ('{\n"MinimumPasswordLength": "hunter2"}', ":2: MinimumPasswordLength should be a whole"),
         ('{"MinimumPasswordLength": 3}', "a whole number from 6 to 128"),
         ('{"RequireNumbers": "hunter2"}', ":1: RequireNumbers should be true or false"),
