@@ -35,6 +35,7 @@ YEAR = time.localtime().tm_year
         ("1.6180339887498948482", "constant", "famous number", 20),
         ("DontCountYourChickensBeforeTheyHatch", "phrase", "well-known phrase", 20),
         ("We went to the beach last summer", "sentence", "word pair", 62),
+        ("velvet-canal-pickle-unmasked", "composed", "word", 68),
         ("linda_jones@hotmail.com", "address", "web address", 34),
         (b"football1".hex(), "encoded", "encoded text", 14),
         (b64encode(b64encode(b"Dragon123\n")).decode(), "encoded", "encoded text", 24),

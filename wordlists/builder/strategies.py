@@ -1,6 +1,7 @@
 """The attacks whose shape is written down. training.py learns the general one from the leaks."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from keyaudit.estimator.engine.codes import Reach
 from wordlists.builder.grammar import END, VERBATIM, Casing, State, Strategy
@@ -338,4 +339,6 @@ def written_strategies() -> list[Strategy]:
     drawn = [diceware(words, 0.5) for words in ("eff long", "eff short", "bip39")]
     # The original list has so many short words that strays would let it read random strings.
     drawn.append(diceware("diceware", 0))
+    # People and other generators pick unrelated words from the dictionary at large.
+    drawn.append(replace(diceware("common word", 0.1), name="composed"))
     return [*chosen, address(), generated(), pattern(), *drawn]
