@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Self
 
 from keyaudit.blocks import Block
+from keyaudit.rule_ids import RULE_IDS, RuleId
 
 
 class KeyauditError(ValueError):
@@ -63,7 +64,7 @@ class Finding:
 class Rule:
     """One kind of finding. Its id is stable, and has a section in the docs."""
 
-    id: str
+    id: RuleId
     severity: Severity
     why: str
     fix: str
@@ -72,6 +73,18 @@ class Rule:
         self, message: str, location: Location | None = None, severity: Severity | None = None
     ) -> Finding:
         return Finding(self.id, severity or self.severity, message, self.why, self.fix, location)
+
+
+def checked_pattern(pattern: str) -> str:
+    """Refuse a `RULE[:GLOB]` whose rule does not exist, without quoting it."""
+    rule = pattern.partition(":")[0]
+    if rule in RULE_IDS:
+        return pattern
+    from difflib import get_close_matches
+
+    close = " or ".join(get_close_matches(rule.lower(), RULE_IDS, n=2))
+    hint = f"Did you mean {close}?" if close else "Use the id that its findings show."
+    raise KeyauditError(f"a rule to ignore does not exist. {hint}")
 
 
 def passes(findings: Iterable[Finding], fail_on: Severity = Severity.ERROR) -> bool:
@@ -98,6 +111,6 @@ class Report:
 
     def ignoring(self, patterns: Iterable[str]) -> Self:
         """The report without the findings that any `RULE[:GLOB]` covers, which it counts."""
-        patterns = list(patterns)
+        patterns = list(map(checked_pattern, patterns))
         kept = tuple(f for f in self.findings if not any(map(f.matches, patterns)))
         return replace(self, findings=kept, ignored=self.ignored + len(self.findings) - len(kept))

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from keyaudit.rule_ids import RULE_IDS
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -23,7 +25,7 @@ def rule_ids():
 def test_every_rule_has_one_definition_and_one_docs_section():
     pages = "\n".join(page.read_text("utf-8") for page in (ROOT / "docs/rules").glob("*.md"))
     sections = re.findall(r"^#+ `([a-z0-9]+(?:-[a-z0-9]+)*)`$", pages, re.MULTILINE)
-    assert sorted(rule_ids()) == sorted(set(sections))
+    assert sorted(rule_ids()) == sorted(set(sections)) == sorted(RULE_IDS)
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

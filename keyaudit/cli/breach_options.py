@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from keyaudit.cli.help import BREACHES
 from keyaudit.findings import KeyauditError
 
 if TYPE_CHECKING:
     from keyaudit.breaches import Corpus
-
-BREACHES = "Breaches"
 
 PwnedOption = Annotated[
     Path | None,

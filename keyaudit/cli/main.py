@@ -11,6 +11,7 @@ import typer
 
 from keyaudit import __version__
 from keyaudit.cli import commands
+from keyaudit.cli.help import Group, examples
 from keyaudit.cli.usage import describe_failure, describe_usage_error
 from keyaudit.findings import KeyauditError
 from keyaudit.render.escape import printable
@@ -54,9 +55,17 @@ def _fail(message: str) -> int:
 def _build_app(arguments: Sequence[str]) -> typer.Typer:
     app = typer.Typer(
         callback=_root,
+        cls=Group,
+        epilog=examples(
+            "keyaudit check 'Summer2027!'",
+            "keyaudit audit vault.csv",
+            "keyaudit keys --call app.tokens:new_api_key",
+            "keyaudit policy show /etc",
+            "keyaudit learn",
+        ),
         context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
-        rich_markup_mode="markdown",
+        rich_markup_mode=None,
     )
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     for name in [arguments[0]] if arguments and arguments[0] in names else names:
@@ -86,4 +95,5 @@ def _root(
     """How many guesses does this secret really take?
 
     Exit code 0 means passed, 1 a finding of severity error, and 2 could not run.
+    For a command's options and examples, add --help to it.
     """

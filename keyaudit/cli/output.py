@@ -10,7 +10,6 @@ from typing import NoReturn, TypeGuard
 
 import typer
 
-from keyaudit.cli.config import load_config
 from keyaudit.findings import KeyauditError, Report, Severity
 from keyaudit.render import render
 
@@ -24,24 +23,38 @@ def emit(
     inputs: Iterable[str | Path] = (),
 ) -> NoReturn:
     """Apply `--ignore` and `--fail-on`, write the report, and exit. `inputs` are never replaced."""
+    from keyaudit.cli.config import load_config
+
     config = load_config()
     report = report.ignoring([*config.ignore, *(ignore or ())])
     report = replace(report, fail_on=Severity(fail_on or config.fail_on))
-    if names_a_file(output):
-        write_private(output, render(report, format), inputs)
+    if format == "text" and not names_a_file(output):
+        from keyaudit.render.text import render_for_terminal
+
+        sys.stdout.write(render_for_terminal(report))
+        sys.stdout.flush()
     else:
-        _print(report, format)
+        write([render(report, format)], output, inputs)
     if format != "text" or output:
         _warn(report.unreadable)
     raise typer.Exit(2 if report.unreadable else 0 if report.passed else 1)
 
 
-def write_private(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> None:
+def write(pieces: Iterable[str], output: Path | None, inputs: Iterable[str | Path] = ()) -> None:
+    """Write text as UTF-8, to `--output` or else to standard output."""
+    data = (piece.encode("utf-8", "backslashreplace") for piece in pieces)
+    if names_a_file(output):
+        _write_private(output, data, inputs)
+    else:
+        sys.stdout.buffer.writelines(data)
+        sys.stdout.flush()
+
+
+def _write_private(path: Path, data: Iterable[bytes], inputs: Iterable[str | Path]) -> None:
     """Write a whole file or nothing, readable by its owner alone."""
-    data = text.encode("utf-8", "backslashreplace")
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+            path.write_bytes(b"".join(data))  # A device or a pipe cannot be replaced.
             return
         if path.exists() and any(Path(i).exists() and path.samefile(i) for i in inputs):
             raise KeyauditError(f"{path} is an input, so the report will not replace it.")
@@ -49,7 +62,7 @@ def write_private(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> N
         descriptor, scratch = tempfile.mkstemp(dir=target.parent, prefix=".keyaudit-")
         try:
             with os.fdopen(descriptor, "wb") as file:
-                file.write(data)
+                file.writelines(data)
             Path(scratch).replace(target)
         finally:
             Path(scratch).unlink(missing_ok=True)
@@ -60,21 +73,6 @@ def write_private(path: Path, text: str, inputs: Iterable[str | Path] = ()) -> N
 def names_a_file(output: Path | None) -> TypeGuard[Path]:
     """Standard output is never replaced: it may be a log that is being added to."""
     return output is not None and output.as_posix() not in ("-", "/dev/stdout")
-
-
-def _print(report: Report, format: str) -> None:
-    if format == "text":
-        from rich.console import Console
-
-        from keyaudit.render.text import draw
-
-        console = Console(highlight=False)
-        with console.capture() as page:
-            draw(report, console)
-        sys.stdout.write("".join(line.rstrip() + "\n" for line in page.get().splitlines()))
-    else:
-        sys.stdout.buffer.write(render(report, format).encode("utf-8", "backslashreplace"))
-    sys.stdout.flush()
 
 
 def _warn(messages: Iterable[str]) -> None:

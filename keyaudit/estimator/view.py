@@ -16,14 +16,19 @@ MAX_PART_TEXT = 40
 def figure_bars(estimate: Estimate) -> Bars:
     """The four figures on one scale."""
     rows = (
-        ("Naive entropy", estimate.naive_bits, "8 bits a byte"),
-        ("Charset entropy", estimate.charset_bits, "if drawn at random"),
+        ("naive entropy", estimate.naive_bits, "8 bits a byte"),
+        ("charset entropy", estimate.charset_bits, "if drawn at random"),
         ("Shannon entropy", estimate.shannon_bits, "of its characters"),
     )
     bars = [Bar(label, bits, f"{bits:.1f} bits", note) for label, bits, note in rows]
     bits = estimate.guess_bits
     return Bars(
-        (*bars, Bar("Guesses", bits, f"{bits:.1f} bits", "what it takes", estimate.grade.tone))
+        (
+            *bars,
+            Bar(
+                "guesses", bits, f"{bits:.1f} bits", "what it takes (estimate)", estimate.grade.tone
+            ),
+        )
     )
 
 

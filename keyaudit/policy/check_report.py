@@ -41,4 +41,4 @@ def check_report(
         result["zxcvbn"] = {"guess_bits": bits, "score": opinion.score, "whole": opinion.whole}
         blocks += opinion.blocks()
     findings = (*filter(None, [breach]), *check.findings)
-    return Report("check", "keyaudit check", result, tuple(blocks), findings)
+    return Report("check", "How many guesses this secret takes", result, tuple(blocks), findings)

@@ -3,7 +3,8 @@
 import io
 from typing import assert_never
 
-from rich.console import Console, RenderableType
+from rich.cells import cell_len
+from rich.console import Console, Group, JustifyMethod, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -13,6 +14,8 @@ from keyaudit.render.escape import printable
 from keyaudit.render.sections import footer, group_by_rule
 
 MAX_WIDTH = 100
+GAP = 2  # Between columns.
+LONGEST_WORD = 32  # A longer one, such as a path, may be folded.
 PLACES_PER_RULE = 20
 STYLES: dict[blocks.Tone, str] = {
     "plain": "",
@@ -25,9 +28,18 @@ SEVERITY_STYLES = {Severity.NOTE: "cyan", Severity.WARNING: "yellow", Severity.E
 
 
 def render(report: Report) -> str:
-    page = io.StringIO()
-    draw(report, Console(file=page, width=MAX_WIDTH, color_system=None))
-    return "".join(line.rstrip() + "\n" for line in page.getvalue().splitlines())
+    return _capture(report, Console(file=io.StringIO(), width=MAX_WIDTH, color_system=None))
+
+
+def render_for_terminal(report: Report) -> str:
+    """With the width, colours and characters that standard output can show."""
+    return _capture(report, Console(highlight=False))
+
+
+def _capture(report: Report, console: Console) -> str:
+    with console.capture() as page:
+        draw(report, console)
+    return "".join(line.rstrip() + "\n" for line in page.get().splitlines())
 
 
 def draw(report: Report, console: Console) -> None:
@@ -68,7 +80,7 @@ def _block(block: blocks.Block, console: Console) -> RenderableType:
         case blocks.Facts():
             return _pairs([(_text(name, "dim"), _text(value)) for name, value in block.rows])
         case blocks.Table():
-            return _table(block)
+            return _table(block, console.width)
         case blocks.Bars():
             return _bars(block, console)
         case blocks.LineChart():
@@ -81,7 +93,7 @@ def _block(block: blocks.Block, console: Console) -> RenderableType:
             assert_never(block)
 
 
-def _pairs(rows: list[tuple[Text, Text]], gap: int = 2) -> Grid:
+def _pairs(rows: list[tuple[Text, Text]], gap: int = GAP) -> Grid:
     grid = Grid.grid(padding=(0, gap, 0, 0))
     grid.add_column(overflow="fold")
     grid.add_column(overflow="fold")
@@ -90,18 +102,44 @@ def _pairs(rows: list[tuple[Text, Text]], gap: int = 2) -> Grid:
     return grid
 
 
-def _table(table: blocks.Table) -> Grid:
-    grid = Grid(box=None, pad_edge=False, header_style="dim")
-    for index, name in enumerate(table.columns):
-        grid.add_column(_text(name), justify="right" if index in table.numeric else "left")
-    for row in table.rows:
-        grid.add_row(
-            *(_text(c) if isinstance(c, str) else _text(c.text, STYLES[c.tone]) for c in row)
-        )
+def _table(table: blocks.Table, width: int) -> RenderableType:
+    """Columns if they fit without breaking a word, or else a list of names and values a row."""
+    names = [_text(name, "dim") for name in table.columns]
+    rows = [[_cell(cell) for cell in row] for row in table.rows]
+    columns = list(zip(names, *rows, strict=True))
+    widths = [min(max(cell.cell_len for cell in column), width) for column in columns]
+    least = [min(max(map(_longest_word, column)), LONGEST_WORD) for column in columns]
+    room = width - GAP * (len(columns) - 1)
+    if sum(least) > room:
+        return _records(names, rows)
+    for _ in range(sum(widths) - room):
+        widths[max(range(len(widths)), key=lambda i: widths[i] - least[i])] -= 1
+    grid = Grid(box=None, pad_edge=False, header_style="")
+    for index, name in enumerate(names):
+        side: JustifyMethod = "right" if index in table.numeric else "left"
+        grid.add_column(name, justify=side, width=widths[index])
+    for row in rows:
+        grid.add_row(*row)
     return grid
 
 
-def _bars(chart: blocks.Bars, console: Console) -> Grid:
+def _records(names: list[Text], rows: list[list[Text]]) -> Grid:
+    lines = []
+    for row in rows:
+        lines += [(name, cell) for name, cell in zip(names, row, strict=True) if cell]
+        lines.append((Text(), Text()))
+    return _pairs(lines[:-1])
+
+
+def _cell(cell: str | blocks.Cell) -> Text:
+    return _text(cell) if isinstance(cell, str) else _text(cell.text, STYLES[cell.tone])
+
+
+def _longest_word(text: Text) -> int:
+    return max(map(cell_len, text.plain.split()), default=0)
+
+
+def _bars(chart: blocks.Bars, console: Console) -> RenderableType:
     rows = [(_text(b.label), _text(b.figure, "bold"), _text(b.note, "dim")) for b in chart.bars]
     labels, figures, notes = (max((r[i].cell_len for r in rows), default=0) for i in range(3))
     room = console.width - labels - figures - 4
@@ -116,7 +154,10 @@ def _bars(chart: blocks.Bars, console: Console) -> Grid:
         shape = _bar(min(bar.value / maximum, 1) * length, console.options.ascii_only)
         drawn = Text(shape, STYLES[bar.tone] or "blue")
         grid.add_row(label, drawn, figure, *([note] if show_notes else []))
-    return grid
+    if show_notes or not notes:
+        return grid
+    key = "; ".join(f"{bar.label}: {bar.note}" for bar in chart.bars if bar.note)
+    return Group(grid, _text(key, "dim"))
 
 
 def _bar(cells: float, ascii_only: bool) -> str:

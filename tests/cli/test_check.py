@@ -16,7 +16,7 @@ def test_json_has_the_four_figures_to_one_decimal(cli):
 
 def test_text_shows_bars_parts_reason_and_advice_in_order(cli):
     page = cli("check", "Summer2019!").out
-    headings = ["Naive", "Charset", "Shannon", "Guesses", "Parts", "Why", "Time to", "Advice"]
+    headings = ["naive", "charset", "Shannon", "guesses  ", "Parts", "Why", "Time to", "Advice"]
     places = [page.index(f"\n{heading}") for heading in headings]
     assert places == sorted(places)
 

@@ -14,6 +14,7 @@ MARKER = "Zq7marker"
         ["check", f"--{MARKER}"],
         ["check", f"-{MARKER}"],
         ["check", "a", "--format", MARKER],
+        ["audit", "a", "--min-bits", "-1"],
     ],
 )
 def test_usage_errors_never_echo_arguments(cli, arguments):
@@ -40,3 +41,24 @@ def test_project_settings_cannot_do_more_than_set_thresholds(cli, tmp_path, sett
     outcome = cli("check", "hello")
     assert outcome.code == 2
     assert "[tool.keyaudit]" in outcome.err
+
+
+def test_a_mistyped_rule_is_refused_with_the_nearest_one(cli, tmp_path):
+    assert "Did you mean guessable" in cli("check", "hello", "--ignore", "guesable").err
+    (tmp_path / "pyproject.toml").write_text(f"[tool.keyaudit]\nignore = ['{MARKER}:*']\n")
+    outcome = cli("check", "hello")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert MARKER not in outcome.err
+
+
+def test_generate_writes_a_file_but_never_over_one(cli, tmp_path):
+    assert cli("generate", "--kind", "key", "-o", "key").out == ""
+    key = (tmp_path / "key").read_text()
+    assert len(bytes.fromhex(key)) == 16
+    assert cli("generate", "-o", "key").code == 2
+    assert (tmp_path / "key").read_text() == key
+
+
+def test_generate_as_json(cli):
+    result = cli("generate", "--kind", "key", "--count", 3, "-f", "json").json["result"]
+    assert (len(set(result["secrets"])), result["bits"], result["exact"]) == (3, 128, True)

@@ -8,32 +8,34 @@ from typing import Annotated, Literal
 import typer
 
 from keyaudit.cli.breach_options import PwnedApiOption, PwnedOption, PwnedUrlOption, open_corpus
+from keyaudit.cli.help import OUTPUT, READING, Command, examples
 from keyaudit.cli.options import (
-    GATE,
-    OUTPUT,
+    FORMAT,
+    ContextOption,
     ExcludeOption,
     FailOnOption,
     IgnoreOption,
     OutputOption,
+    PasswordBitsOption,
+    PolicyOption,
     ShowOption,
-    examples,
 )
 from keyaudit.inputs.secrets.records import Format
 from keyaudit.inputs.text import STDIN, file_size
 
-INPUT = "Reading"
 MASTER_PASSWORD = "KEYAUDIT_KDBX_PASSWORD"
 
 app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit audit bitwarden_export.json",
         "keyaudit audit leak.txt.gz --policy nist",
         "keyaudit audit . --exclude '*.example' --format sarif -o audit.sarif",
         "keyaudit audit vault.kdbx --pwned pwnedpasswords.txt",
-    )
+    ),
 )
 def audit(
     paths: Annotated[
@@ -45,8 +47,8 @@ def audit(
         typer.Option(
             "--as",
             metavar="KIND",
-            help=f"Read files as this, whatever they look like: {', '.join(Format)}.",
-            rich_help_panel=INPUT,
+            help="Read files as this, whatever they look like.",
+            rich_help_panel=READING,
         ),
     ] = None,
     column: Annotated[
@@ -54,52 +56,29 @@ def audit(
         typer.Option(
             metavar="NAME",
             help="A table's password column: its name or, if there is no header, its number.",
-            rich_help_panel=INPUT,
+            rich_help_panel=READING,
         ),
     ] = None,
     key_file: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A .kdbx database's key file.", rich_help_panel=INPUT),
+        typer.Option(metavar="FILE", help="A .kdbx database's key file.", rich_help_panel=READING),
     ] = None,
-    policy: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PRESET|FILE",
-            help="Also apply this preset or policy file.",
-            rich_help_panel=GATE,
-        ),
-    ] = None,
-    min_bits: Annotated[
-        float | None,
-        typer.Option(
-            metavar="BITS",
-            help="The guess floor. Default: the policy's, or 46.5, which is 10^14 guesses.",
-            rich_help_panel=GATE,
-        ),
-    ] = None,
-    context: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="WORD",
-            help="A word that an attacker knows, such as your company's name. Repeatable.",
-            rich_help_panel=GATE,
-        ),
-    ] = None,
+    exclude: ExcludeOption = None,
+    context: ContextOption = None,
+    policy: PolicyOption = None,
+    min_bits: PasswordBitsOption = None,
     fail_on: FailOnOption = None,
     ignore: IgnoreOption = None,
-    exclude: ExcludeOption = None,
     pwned: PwnedOption = None,
     pwned_api: PwnedApiOption = False,
     pwned_url: PwnedUrlOption = None,
-    format: Annotated[
-        Literal["text", "json", "sarif", "junit", "csv", "html"],
-        typer.Option("--format", "-f", help="The report's format.", rich_help_panel=OUTPUT),
-    ] = "text",
+    format: Annotated[Literal["text", "json", "sarif", "junit", "csv", "html"], FORMAT] = "text",
     output: OutputOption = None,
     limit: Annotated[
         int | None,
         typer.Option(
             metavar="N",
+            min=1,
             help="The most findings to list for a rule. Default: 5,000, or 100 for a leak.",
             rich_help_panel=OUTPUT,
         ),

@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from keyaudit.cli.breach_options import PwnedApiOption, PwnedOption, PwnedUrlOption, open_corpus
+from keyaudit.cli.help import Command, examples
 from keyaudit.cli.options import (
-    GATE,
+    ContextOption,
     FailOnOption,
     FormatOption,
     IgnoreOption,
     OutputOption,
+    PasswordBitsOption,
+    PolicyOption,
     ShowOption,
-    examples,
 )
 from keyaudit.findings import KeyauditError
 
@@ -22,11 +24,12 @@ app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit check",
         "keyaudit check 'Summer2027!' --context acme --policy nist",
         "printenv API_KEY | keyaudit check --min-bits 112 --format json",
-    )
+    ),
 )
 def check(
     secret: Annotated[
@@ -36,30 +39,14 @@ def check(
             help="Leave it out to type or pipe it, which keeps it out of your shell's history.",
         ),
     ] = None,
-    context: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WORD", help="A name or site that an attacker knows. Repeatable."),
-    ] = None,
     attacker: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME=RATE", help="Add or change an attacker, in guesses a second. Repeatable."
-        ),
+        typer.Option(metavar="NAME=RATE", help="Add or change an attacker, in guesses a second."),
     ] = None,
     compare: Annotated[bool, typer.Option("--compare", help="Add zxcvbn's opinion.")] = False,
-    policy: Annotated[
-        str | None,
-        typer.Option(metavar="PRESET|FILE", help="Also apply a policy.", rich_help_panel=GATE),
-    ] = None,
-    min_bits: Annotated[
-        float | None,
-        typer.Option(
-            metavar="BITS",
-            min=0,
-            help="Fail under 2^BITS guesses. Default: 46.5, which is 10^14.",
-            rich_help_panel=GATE,
-        ),
-    ] = None,
+    context: ContextOption = None,
+    policy: PolicyOption = None,
+    min_bits: PasswordBitsOption = None,
     fail_on: FailOnOption = None,
     ignore: IgnoreOption = None,
     pwned: PwnedOption = None,

@@ -5,7 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from keyaudit.cli.options import OutputOption, PlainFormatOption, examples
+from keyaudit.cli.help import OUTPUT, Command, examples
+from keyaudit.cli.options import (
+    OutputOption,
+    PlainFormatOption,
+)
 from keyaudit.findings import KeyauditError, Report
 
 app = typer.Typer()
@@ -22,19 +26,20 @@ def _option(metavar: str, help: str, min: int | None = None) -> object:
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit entropy --key-bits 128 --bias 0.6",
         "keyaudit entropy --probabilities 0.5,0.1,0.1,0.1,0.1,0.1",
         "sort pins.txt | uniq -c | keyaudit entropy --counts -",
         "keyaudit entropy firmware.bin",
         "keyaudit entropy --text hello",
-    )
+    ),
 )
 def entropy(
     subject: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE_OR_TEXT]", help="A file, - for standard input, or else a text."
+            metavar="[FILE_OR_TEXT]", help="A file, or else a text; - is standard input."
         ),
     ] = None,
     text: Annotated[str | None, _option("STRING", "A text, by its characters.")] = None,
@@ -60,7 +65,9 @@ def entropy(
     bias: Annotated[
         float | None, _option("P", "The chance that each key bit is 1. Default: 0.5.")
     ] = None,
-    unit: Annotated[Unit, typer.Option(help="The unit of the entropies shown.")] = "bits",
+    unit: Annotated[
+        Unit, typer.Option(help="The unit of the entropies shown.", rich_help_panel=OUTPUT)
+    ] = "bits",
     format: PlainFormatOption = "text",
     output: OutputOption = None,
 ) -> None:

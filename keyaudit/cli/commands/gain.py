@@ -3,30 +3,32 @@ from typing import Annotated
 
 import typer
 
+from keyaudit.cli.help import READING, Command, examples
 from keyaudit.cli.options import (
     FailOnOption,
     FormatOption,
     IgnoreOption,
     OutputOption,
     ShowOption,
-    examples,
 )
 
 app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit gain staff.xlsx --target weak_password --tree",
         "keyaudit gain tokens.csv --target token --prefix 2 --fail-on warning",
-    )
+    ),
 )
 def gain(
     table: Annotated[
-        Path, typer.Argument(help="A CSV, TSV or xlsx file, or - for standard input.")
+        Path, typer.Argument(metavar="TABLE", help="A CSV, TSV or xlsx file; - is standard input.")
     ],
     target: Annotated[
-        str, typer.Option("--target", "-t", metavar="COLUMN", help="The column to predict.")
+        str,
+        typer.Option("--target", "-t", metavar="COLUMN", help="The column to predict. Required."),
     ],
     prefix: Annotated[
         int | None,
@@ -38,7 +40,11 @@ def gain(
     ] = 4,
     sheet: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A workbook's sheet. Default: the one with the target."),
+        typer.Option(
+            metavar="NAME",
+            help="A workbook's sheet. Default: the one with the target.",
+            rich_help_panel=READING,
+        ),
     ] = None,
     format: FormatOption = "text",
     output: OutputOption = None,

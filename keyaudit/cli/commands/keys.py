@@ -1,38 +1,39 @@
+import sys
 from typing import Annotated
 
 import typer
 
+from keyaudit.cli.help import READING, Command, examples
 from keyaudit.cli.options import (
-    GATE,
     ExcludeOption,
     FailOnOption,
     FormatOption,
     IgnoreOption,
+    KeyBitsOption,
     OutputOption,
-    examples,
 )
 from keyaudit.findings import KeyauditError
 
-INPUT = "Reading"
 LIVE = "Running a generator"
 
 app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit keys tokens.txt --min-bits 128",
         "keyaudit keys sessions.csv --column token",
         "keyaudit keys --run 'node make-token.js'",
         "keyaudit keys --call app.tokens:new_api_key",
         "keyaudit keys certs/ ~/.ssh/authorized_keys --format sarif -o keys.sarif",
-    )
+    ),
 )
 def keys(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="[PATH...]",
             help="Lists of keys, key files, or folders of key files; - is standard input.",
         ),
     ] = None,
@@ -41,13 +42,13 @@ def keys(
         typer.Option(
             metavar="NAME",
             help="The table column or JSON field with the keys. A column may be a number from 1.",
-            rich_help_panel=INPUT,
+            rich_help_panel=READING,
         ),
     ] = None,
     record_size: Annotated[
         int | None,
         typer.Option(
-            metavar="BYTES", min=1, help="Read raw keys of this size.", rich_help_panel=INPUT
+            metavar="BYTES", min=1, help="Read raw keys of this size.", rich_help_panel=READING
         ),
     ] = None,
     run: Annotated[
@@ -73,14 +74,7 @@ def keys(
         float,
         typer.Option(metavar="SECONDS", help="The time limit of a run.", rich_help_panel=LIVE),
     ] = 30,
-    min_bits: Annotated[
-        float | None,
-        typer.Option(
-            metavar="BITS",
-            help="The bits that a key must have. Default: 112.",
-            rich_help_panel=GATE,
-        ),
-    ] = None,
+    min_bits: KeyBitsOption = None,
     fail_on: FailOnOption = None,
     ignore: IgnoreOption = None,
     exclude: ExcludeOption = None,
@@ -92,8 +86,6 @@ def keys(
     It gives an upper bound on the bits that an attacker must guess, and the evidence. The report
     never holds a key.
     """
-    import sys
-
     from keyaudit import keys as library
     from keyaudit.cli.config import load_config
     from keyaudit.cli.output import emit

@@ -3,7 +3,11 @@ from typing import Annotated
 
 import typer
 
-from keyaudit.cli.options import OutputOption, PlainFormatOption, examples
+from keyaudit.cli.help import Command, examples
+from keyaudit.cli.options import (
+    OutputOption,
+    PlainFormatOption,
+)
 from keyaudit.findings import KeyauditError
 from keyaudit.learn import COURSE, find_topic
 
@@ -13,18 +17,21 @@ app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit learn",
         "keyaudit learn tokens",
         "keyaudit learn --serve",
         "keyaudit learn --format html --output handout.html",
-    )
+    ),
 )
 def learn(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[LESSON]", help="A lesson's name or number, or all. Leave it out for the list."
+            metavar="[LESSON]",
+            help="A lesson's name or number, or all. Leave it out for the list.",
+            autocompletion=lambda: [topic.name for topic in COURSE],
         ),
     ] = None,
     serve: Annotated[
@@ -58,16 +65,13 @@ def learn(
     if port is not None:
         raise KeyauditError("--port needs --serve.")
 
-    from keyaudit.cli.output import emit, names_a_file, write_private
+    from keyaudit.cli.output import emit, write
     from keyaudit.learn.terminal import contents, teach, transcript
 
     if format == "html":
         from keyaudit.learn.web.pages import handout
 
-        if names_a_file(output):
-            write_private(output, handout(topics))
-        else:
-            sys.stdout.buffer.write(handout(topics).encode())
+        write([handout(topics)], output)
     elif name and format == "text" and not output and sys.stdin.isatty() and sys.stdout.isatty():
         teach(topics)
     else:

@@ -3,20 +3,22 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from keyaudit.cli.help import GATE, OUTPUT, READING, Command, Group, examples
 from keyaudit.cli.options import (
-    GATE,
-    OUTPUT,
     FailOnOption,
     FormatOption,
     IgnoreOption,
     OutputOption,
-    examples,
 )
 
 ATTACK = "The attack"
 
 app = typer.Typer()
-group = typer.Typer(help="Audit a password policy from its own config file.")
+group = typer.Typer(
+    cls=Group,
+    help="Audit a password policy from its own config file.",
+    epilog=examples("keyaudit policy show /etc", "keyaudit policy compare classic nist"),
+)
 app.add_typer(group, name="policy")
 
 PoliciesArgument = Annotated[
@@ -31,7 +33,7 @@ StandardOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="Exit 1 if a clause fails: nist, asvs, pci, cis, stig, anssi, cnil. Repeatable.",
+        help="Exit 1 if a clause fails: nist, asvs, pci, cis, stig, anssi, cnil.",
         rich_help_panel=GATE,
     ),
 ]
@@ -67,7 +69,12 @@ ClausesOption = Annotated[
 ]
 NameOption = Annotated[
     str | None,
-    typer.Option("--name", metavar="NAME", help="Pick one policy from a file of several."),
+    typer.Option(
+        "--name",
+        metavar="NAME",
+        help="Pick one policy from a file of several.",
+        rich_help_panel=READING,
+    ),
 ]
 
 
@@ -102,6 +109,7 @@ def _run(
 
 group.command(
     "show",
+    cls=Command,
     help="What a policy really enforces, how soon its users get guessed, and which standards it "
     "meets.\n\nReads pwquality, PAM, faillock and login.defs; Windows templates and command "
     "output; AWS IAM and Cognito; Keycloak; Okta; Django settings; Apple password rules; and "
@@ -114,6 +122,7 @@ group.command(
 )(_run)
 group.command(
     "compare",
+    cls=Command,
     help="Put policies side by side, with their attack curves on one plot.",
     epilog=examples(
         "keyaudit policy compare pwquality.conf nist",

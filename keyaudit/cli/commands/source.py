@@ -2,13 +2,12 @@ from typing import Annotated, Literal
 
 import typer
 
+from keyaudit.cli.help import GATE, READING, Command, examples
 from keyaudit.cli.options import (
-    GATE,
     FailOnOption,
     FormatOption,
     IgnoreOption,
     OutputOption,
-    examples,
 )
 
 FURTHER = "Further tests"
@@ -17,29 +16,39 @@ app = typer.Typer()
 
 
 @app.command(
+    cls=Command,
     epilog=examples(
         "keyaudit source noise.bin --bits 8",
         "keyaudit source ring.bin --bits 1 --layout packed --min-entropy 0.7",
         "keyaudit source noise.bin --bits 4 --iid --restart restarts.bin",
         "keyaudit source noise.bin --bits 8 --conditioner sha-256 --block 128",
-    )
+    ),
 )
 def source(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Raw samples, or - for standard input.")
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Raw samples; - is standard input.")],
+    bits: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            help="The width of a sample, from 1 to 8. Required.",
+            rich_help_panel=READING,
+        ),
     ],
-    bits: Annotated[int, typer.Option(metavar="N", help="The width of a sample, from 1 to 8.")],
     layout: Annotated[
         Literal["auto", "raw", "packed", "packed-lsb", "numbers", "hex"],
         typer.Option(
-            metavar="LAYOUT",
-            help="How samples are stored: raw (one a byte), packed (highest bit first), "
-            "packed-lsb, numbers or hex. auto tells raw from numbers.",
+            help="How samples are stored: raw is one a byte, packed has the highest bit first, "
+            "and auto tells raw from numbers.",
+            rich_help_panel=READING,
         ),
     ] = "auto",
     truncate: Annotated[
         bool,
-        typer.Option("--truncate", help="Assess only the first 1,000,000 bits of the bit string."),
+        typer.Option(
+            "--truncate",
+            help="Assess only the first 1,000,000 bits of the bit string.",
+            rich_help_panel=READING,
+        ),
     ] = False,
     iid: Annotated[
         bool,
