@@ -36,8 +36,9 @@ class Matches(Constraint):
     def allows(self, password: str, context: Sequence[str]) -> bool:
         import regex
 
+        pattern = self.pattern.replace("{Punct}", "{posix_punct}")  # Java's has $ and + too.
         try:
-            return bool(regex.fullmatch(self.pattern, password, regex.ASCII, timeout=MATCH_SECONDS))
+            return bool(regex.fullmatch(pattern, password, regex.ASCII, timeout=MATCH_SECONDS))
         except TimeoutError:
             raise KeyauditError(f"{self.source}: the pattern takes too long to match.") from None
 

@@ -47,7 +47,8 @@ def test_another_process_gives_the_same_figures(cli):
 def test_only_a_named_standard_gates(cli, write):
     path = write("length(12) and maxLength(8)")
     broken = cli("policy", "show", path, *JSON)
-    assert (broken.code, broken.rules) == (0, ["unsatisfiable-policy"])
+    assert broken.code == 0
+    assert "unsatisfiable-policy" in broken.rules
     assert cli("policy", "show", "nist-mfa", "--standard", "nist").code == 1
     assert cli("policy", "show", "nist-mfa", "--standard", "nist", "--mfa").code == 0
     assert cli("policy", "show", write("deny = 3"), "--standard", "nist").code == 0

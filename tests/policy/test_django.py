@@ -70,6 +70,15 @@ def test_the_shipped_list_is_djangos(load):
     assert rule.entries == password_validation.CommonPasswordValidator().passwords
 
 
+def test_validators_listed_by_a_comprehension_are_followed(load):
+    policy = load(f"""
+        AUTH_PASSWORD_VALIDATORS = [
+            {{"NAME": f"{OWN}{{kind}}Validator"}} for kind in ("MinimumLength", "NumericPassword")
+        ]
+    """)
+    assert (policy.min_length, policy.accepts("92837465"), policy.spec.findings) == (8, False, ())
+
+
 def test_settings_are_followed_and_never_run(load, tmp_path):
     policy = load(f"""
         open({str(tmp_path / "ran")!r}, "w")

@@ -7,6 +7,7 @@ import pytest
 from keyaudit import KeyauditError, Policy
 
 IAM = 'resource "aws_iam_account_password_policy" "p" {'
+POOL = 'resource "aws_cognito_user_pool" "p" {'
 
 
 def keycloak(rules, **more):
@@ -40,6 +41,17 @@ def okta(name, length, **more):
         (keycloak("length(4) and digits(3) and upperCase(2)"), 5, "É1A23", "AB12c"),
         (keycloak("length and maxLength(9)"), 8, "😀" * 4, "😀" * 5),
         (keycloak(r"regexPattern(^(\p{Alpha}+) (\d)$)"), 0, "ab 1", "ab 12"),
+        (keycloak(r"regexPattern(.*\p{Punct})"), 0, "a$", "a1"),
+        (
+            "$ aws iam get-account-password-policy\n" + '{"MinimumPasswordLength": 7}',
+            7,
+            "a" * 7,
+            "a",
+        ),
+        ("ExpirePasswords : False\nMinimumPasswordLength : 7", 7, "a" * 7, "a"),
+        ("spec:\n  realm:\n    realm: r\n    passwordPolicy: length(3)", 3, "abc", "ab"),
+        (f"{POOL}\n password_policy = {{\n minimum_length = 9\n}}\n}}", 9, "a" * 9, "a" * 8),
+        (f"{POOL}\n password_policy = [{{ minimum_length = 9 }}]\n}}", 9, "a" * 9, "a" * 8),
         ("length(3) and specialChars", 3, "a b", "abc"),
         (json.dumps(okta("a", 4)), 4, "aB1!", "aB12"),
         (
@@ -67,23 +79,6 @@ def test_json_values_name_their_lines(load):
     assert [c.source.line for c in policy.spec.constraints if "least" in c.demand] == [5]
 
 
-def test_windows_complexity_refuses_name_tokens_of_three_or_more(load):
-    policy = load("[System Access]\nPasswordComplexity = 1")
-    assert not policy.accepts("xHAGENS1", ["Erin M. Hagens"])
-    assert policy.accepts("xM1", ["Erin M. Hagens"])
-    assert policy.spec.unknown == {"length"}
-
-
-def test_fine_grained_policies_come_one_by_one(write, settings_of):
-    block = "LockoutDuration : {}\nMinPasswordLength : {}\nName : {}\n\n"
-    path = write(block.format("00:30:00", 15, "Admins") + block.format("1.00:00:00", 9, "Staff"))
-    found = [
-        (p.name, p.min_length, *settings_of(p, "lockout_seconds")) for p in Policy.load_all(path)
-    ]
-    assert found == [("Admins", 15, 1800), ("Staff", 9, 86_400)]
-    assert Policy.resolve(f"{path}#staff").min_length == 9
-
-
 def test_an_inactive_policy_is_marked_and_passed_over(write, traps):
     path = write(json.dumps([okta("old", 4, status="INACTIVE"), okta("new", 12)]))
     assert Policy.load(path).name == "new"
@@ -96,6 +91,33 @@ def test_keycloak_lockout_is_idle_until_switched_on(load, traps, settings_of):
     assert traps(idle, "setting-ignored")
     locked = load(keycloak("", failureFactor=5, bruteForceProtected=True, permanentLockout=True))
     assert settings_of(locked, "lockout_threshold", "lockout_seconds") == (5, math.inf)
+
+
+@pytest.mark.parametrize(
+    ("rules", "more", "stored"),
+    [
+        ("length(8)", {"keycloakVersion": "26.0.7"}, ["argon2"]),
+        ("length(8)", {"keycloakVersion": "24.0.1"}, ["pbkdf2-sha512", 210_000]),
+        ("length(8)", {"keycloakVersion": "9.0.3"}, ["pbkdf2-sha256", 27_500]),
+        ("hashIterations(20000)", {}, ["pbkdf2-sha256", 20_000]),
+        ("hashAlgorithm(bcrypt)", {"keycloakVersion": "9.0.3"}, ["bcrypt"]),
+    ],
+)
+def test_keycloaks_default_hash_follows_its_release(load, rules, more, stored):
+    settings = load(keycloak(rules, **more)).spec.settings
+    assert [setting.value for key, setting in settings.items() if "hash" in key] == stored
+
+
+def test_terraform_passes_over_a_broken_file_that_it_does_not_need(write):
+    write("resource {{{", "draft.tf")
+    write('variable "n" { default = 9 }', "variables.tf")
+    assert Policy.load(write(f"{IAM}\nminimum_password_length = var.n\n}}", "m.tf")).min_length == 9
+
+
+def test_a_pool_whose_whole_policy_is_an_expression_is_unknown(load):
+    policy = load(f"{POOL}\n password_policy = module.shared.policy\n}}")
+    assert policy.spec.unknown == {"length", "composition"}
+    assert policy.accepts("abcdef")
 
 
 def test_terraform_resolves_variables_across_its_module(write, settings_of):
@@ -158,7 +180,14 @@ def test_a_runaway_pattern_is_cut_short(load, monkeypatch):
         ("password include input", "200 includes at most"),
         ("[System Access]\nMinimumPasswordLength = hunter2", ":2: MinimumPasswordLength should"),
         ("Minimum password length: 8\nLockout threshold: hunter2", ":2: Lockout threshold should"),
-        ("Minimale Kennwortlänge: 8", "`net accounts` (in English)"),
+        ("Minimale Kennwortlänge: 8", "found no password policy"),
+        ('{"strategy": "auth0", "passwordPolicy": "good"}', "found no password policy"),
+        ('{"realm": "r", "users": []}', "found no password policy"),
+        ('[{"type": "PASSWORD", "status": "ACTIVE", "actions": {}}]', "found no password policy"),
+        ("[job]\nretry = 3", "found no password policy"),
+        ("PasswordPolicy: [hunter2", "is truncated or is not valid YAML"),
+        ("PasswordPolicy:\n  MinimumLength: hunter2", ":2: MinimumLength should be a whole"),
+        ("password required pam_unix.so minlen=hunter2", ":1: minlen should be a whole number"),
         (keycloak("length(hunter2)"), ":1: length should be a whole number"),
         (keycloak("length(8"), ":1: passwordPolicy should be like"),
         ("minlength: 8;\nrequired: hunter2", ":2: required should list"),

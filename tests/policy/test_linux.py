@@ -27,6 +27,13 @@ FAILLOCK = "auth required pam_faillock.so preauth\nauth [default=die] pam_faillo
         ("password required pam_unix.so", 0),
         (f"{CHECKER} \\\n  minlen=13 # minlen=20", 13),
         (f"{CHECKER} minlength=20 minlen=11", 11),
+        (f"{CHECKER} minlen = 14 gecoscheck", 8),
+        (f"{CHECKER} minlen=6 dcredit=\N{EN DASH}7 ucredit=-7,", 6),
+        ("password required pam_cracklib.so minlen=20, gecoscheck", 16),
+        ("password required pam_unix.so minlen=12;", 12),
+        ("# made by pam-auth-update\npassword required pam_unix.so", 6),
+        ("minlen = 10\nenforcing = true\nminlen = 14", 10),
+        ("[root@web-1 ~]# cat /etc/security/pwquality.conf\nminlen = 14", 14),
         ("password [success=ok default=die] /lib/security/pam_pwquality.so minlen=12", 12),
     ],
 )
@@ -134,6 +141,43 @@ def test_des_caps_the_minimum(write, tmp_path):
     write("ENCRYPT_METHOD DES", "login.defs")
     write("password required pam_unix.so minlen=12", "pam.d/system-auth")
     assert Policy.load(tmp_path).min_length == 8
+
+
+@pytest.mark.parametrize(
+    ("text", "system"),
+    [
+        ("local_users_only\ndeny = 5", "pam_faillock"),
+        ("audit\n# deny = 3\n# fail_interval = 900\n# unlock_time = 600", "pam_faillock"),
+        ("minlen = 9\nminclass = 2\ndeny = 5", "libpwquality"),
+        ("retry = 1\nenforce_for_root\nremember = 24", "pam_pwhistory"),
+        ("ENCRYPT_METHOD SHA512", "login.defs"),
+    ],
+)
+def test_files_that_share_keys_are_told_apart(load, text, system):
+    assert load(text).spec.system == system
+
+
+def test_a_setting_with_an_equals_sign_is_lost_on_login_defs(load, traps, settings_of):
+    policy = load("UID_MIN 1000\nPASS_MAX_DAYS=90")
+    assert settings_of(policy, "max_age_days") == (0,)
+    assert [line for line, _ in traps(policy, "setting-ignored")] == [2]
+
+
+def test_suse_does_not_get_debians_minimum(load):
+    stack = "# Written by pam-config.\npassword required pam_unix.so"
+    assert load(stack, "common-password").min_length == 0
+
+
+def test_systemd_home_before_the_checker_is_no_bypass(load, traps):
+    policy = load(f"-password sufficient pam_systemd_home.so\n{CHECKER}\n{UNIX}")
+    assert not traps(policy, "rules-not-enforced")
+
+
+@pytest.mark.parametrize(("remote", "gaps"), [(FAILLOCK, 0), ("auth required pam_unix.so", 1)])
+def test_a_lockout_must_cover_sshd_too(write, tmp_path, traps, remote, gaps):
+    write(FAILLOCK, "pam.d/system-auth")
+    write(remote, "pam.d/password-auth")
+    assert len(traps(Policy.load(tmp_path), "rules-not-enforced")) == gaps
 
 
 def test_faillock_skips_a_time_over_a_week(load, traps, settings_of):

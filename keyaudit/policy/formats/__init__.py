@@ -7,29 +7,29 @@ from pathlib import Path
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MEBIBYTE, check_size
 from keyaudit.policy.formats.document import Document, error_at
-from keyaudit.policy.formats.record import looks_like_json, parse_json
+from keyaudit.policy.formats.syntax import json, yaml
 from keyaudit.policy.spec import Spec
 from keyaudit.policy.violations import CONTEXT_WORD
 
 # Each has `recognises(document)` and `read(document)`. The looser tests come last.
 TEXT_FORMATS = ("terraform", "django", "windows", "toml", "keycloak", "apple", "linux", "aws")
-# Each has `find(root)`, which yields the policies in parsed JSON.
-JSON_FORMATS = ("okta", "keycloak", "apple", "windows", "aws")
+# Each has `find(root)`, which yields the policies in parsed JSON or YAML.
+TREE_FORMATS = ("okta", "keycloak", "apple", "windows", "cloudformation", "aws")
 EXPECTED = (
     "expected a keyaudit TOML policy, pwquality.conf, a PAM stack, faillock.conf, login.defs, "
-    "a Windows security template, `net accounts` (in English) or AD cmdlet output, AWS IAM or "
-    "Cognito (JSON or Terraform), a Keycloak realm, Okta JSON, Django settings or Apple "
+    "a Windows security template, `net accounts` or AD cmdlet output, AWS IAM or Cognito (JSON, "
+    "CloudFormation or Terraform), a Keycloak realm, Okta JSON, Django settings or Apple "
     "password rules."
 )
 MAX_TEXT_BYTES = 2 * MEBIBYTE
 NAMES_LISTED = 8
-_FOLDER_SUFFIXES = (".tf", ".json", ".inf", ".cfg", ".txt", ".py", ".conf")
+_FOLDER_SUFFIXES = (".tf", ".json", ".yaml", ".yml", ".inf", ".cfg", ".txt", ".py", ".conf")
 
 
 def read_specs(path: Path) -> list[Spec]:
     if path.is_dir():
         return _read_folder(path)
-    document = Document.read(path)
+    document = Document.read(path).without_prompts()
     if specs := _read_document(document):
         return specs
     first = document.at(document.line_of(r"[^\s#;]") or 1)
@@ -37,20 +37,28 @@ def read_specs(path: Path) -> list[Spec]:
 
 
 def _read_document(document: Document) -> list[Spec]:
-    specs: list[Spec] = []
-    if looks_like_json(document):
-        root = parse_json(document)
-        for name in JSON_FORMATS:
-            specs = specs or list(import_module(f"{__name__}.{name}").find(root))
-    else:
-        # A file named as ours is read as ours, so that a typo cannot pass as another format.
-        for name in ("toml",) if document.path.suffix.lower() == ".toml" else TEXT_FORMATS:
-            module = import_module(f"{__name__}.{name}")
-            if module.recognises(document):
-                check_size(document.name, len(document.data), MAX_TEXT_BYTES)
-                specs = module.read(document)
-                break
+    specs = _read_tree(json.parse(document)) if json.recognises(document) else _read_text(document)
     return [spec.read_from(document.path) for spec in specs]
+
+
+def _read_text(document: Document) -> list[Spec]:
+    # A file named as ours is read as ours, so that a typo cannot pass as another format.
+    for name in ("toml",) if document.path.suffix.lower() == ".toml" else TEXT_FORMATS:
+        module = import_module(f"{__name__}.{name}")
+        if module.recognises(document):
+            check_size(document.name, len(document.data), MAX_TEXT_BYTES)
+            return list(module.read(document))
+    if yaml.recognises(document):
+        check_size(document.name, len(document.data), MAX_TEXT_BYTES)
+        return _read_tree(yaml.parse(document))
+    return []
+
+
+def _read_tree(root: object) -> list[Spec]:
+    for name in TREE_FORMATS:
+        if specs := list(import_module(f"{__name__}.{name}").find(root)):
+            return specs
+    return []
 
 
 def _read_folder(folder: Path) -> list[Spec]:
@@ -59,7 +67,8 @@ def _read_folder(folder: Path) -> list[Spec]:
     if etc := linux.find_etc(folder):
         return [linux.read_etc(etc)]
     paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _FOLDER_SUFFIXES)
-    if specs := [s for p in paths if p.is_file() for s in _read_document(Document.read(p))]:
+    documents = (Document.read(path).without_prompts() for path in paths if path.is_file())
+    if specs := [spec for document in documents for spec in _read_document(document)]:
         return specs
     raise KeyauditError(f"{folder} is not a copy of /etc, and holds no password policy.")
 

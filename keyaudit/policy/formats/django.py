@@ -11,8 +11,8 @@ from keyaudit.inputs.text import decode, open_binary
 from keyaudit.policy import traps
 from keyaudit.policy.formats.document import MAX_POLICY_BYTES, Document, error_at
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.python import UNKNOWN, Module
-from keyaudit.policy.formats.record import Record, as_text
+from keyaudit.policy.formats.record import UNKNOWN, Record, as_text
+from keyaudit.policy.formats.syntax.python import Module
 from keyaudit.policy.patterns import Dissimilar, NotAllDigits
 from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import Blocklist, CommonPasswords
@@ -69,8 +69,8 @@ def _read_validator(draft: Draft, validator: Record) -> None:
     if name == path or name not in _OPTIONS:
         draft.leave_out(f"{path} is not one of Django's own validators", place, *PASSWORD_TOPICS)
         return
-    for _, source in options.others(_OPTIONS[name]):
-        raise error_at(source, f"{name} takes {' and '.join(_OPTIONS[name]) or 'no options'}.")
+    if strays := [source for _, source in options.others(_OPTIONS[name])]:
+        raise error_at(strays[0], f"{name} takes {' and '.join(_OPTIONS[name]) or 'no options'}.")
     for key, source in validator.others(("NAME", "OPTIONS")):
         draft.flag(traps.IGNORED, f"Django reads NAME and OPTIONS, and not {key}", source)
     place = Location(place.path, place.line, name)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError, Location
@@ -10,6 +10,8 @@ from keyaudit.inputs.limits import MEBIBYTE
 from keyaudit.inputs.text import decode, read_bytes, source_name
 
 MAX_POLICY_BYTES = 32 * MEBIBYTE  # A realm export or a blocklist can be large.
+_PROMPTS = (r"\$ ", r"PS [^>\n]*+>", r"[A-Z]:\\[^>\n]*+>", r"\[?[\w.-]++@[^\n$#]*+[$#]", "```")
+_NOT_CONTENT = re.compile(rf"^(?:{'|'.join(_PROMPTS)}).*|\x1b\[[0-9;]*+m", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Document:
         data = read_bytes(path, MAX_POLICY_BYTES)
         text = decode(data, source_name(path))
         return cls(path, data, text.replace("\r\n", "\n").replace("\r", "\n"))
+
+    def without_prompts(self) -> "Document":
+        """Evidence is often copied from a terminal, with its prompts and colours."""
+        return replace(self, text=_NOT_CONTENT.sub("", self.text))
 
     @property
     def name(self) -> str:

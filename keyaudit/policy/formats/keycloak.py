@@ -10,12 +10,13 @@ from keyaudit.policy.characters import DIGITS, LOWER, SYMBOLS, UPPER, Units
 from keyaudit.policy.constraints import MaxLength, at_least
 from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.record import LARGEST, Record, records_within
+from keyaudit.policy.formats.record import LARGEST, Record, Value, as_text, records_within
 from keyaudit.policy.patterns import Matches
 from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import CommonPasswords, ContextWords
 
 MAX_PATTERN = 1000
+MOST_ARGON2_ITERATIONS = 100  # More were meant for PBKDF2, so the realm is an old one.
 _CLASSES = {"lowerCase": LOWER, "upperCase": UPPER, "digits": DIGITS, "specialChars": SYMBOLS}
 _BARE = {
     "length": 8,
@@ -29,26 +30,36 @@ _NAMES = {
     "notEmail": ("the e-mail address", True),
     "notContainsUsername": ("the user name", False),
 }
-_OTHERS = ("regexPattern", "passwordBlacklist", "hashAlgorithm", "hashIterations", "maxAuthAge")
-_KNOWN = (*_BARE, *_NAMES, *_OTHERS)
+_OTHERS = ("regexPattern", "passwordBlacklist", "hashAlgorithm", "hashIterations")
+_NOT_ON_THE_PASSWORD = ("maxAuthAge", "passwordAge", "recoveryCodesWarningThreshold")
+_KNOWN = (*_BARE, *_NAMES, *_OTHERS, *_NOT_ON_THE_PASSWORD)
+_FIRST_RULE = re.compile(rf"\s*+(?:{'|'.join(_KNOWN)})(?:\(|\s+and\s|$)")
+# The first release with each default hash, and its iterations where they set the cost.
+_DEFAULT_HASHES = ((25, "argon2", 0), (24, "pbkdf2-sha512", 210_000), (0, "pbkdf2-sha256", 27_500))
 _LOCKOUT_KEYS = ("failureFactor", "permanentLockout", "waitIncrementSeconds")
 
 
 def find(root: object) -> Iterator[Spec]:
     for record in records_within(root):
-        has_policy = isinstance(record.values.get("passwordPolicy"), str)
-        is_realm = isinstance(record.values.get("realm"), str) and (
-            record is root or "bruteForceProtected" in record or "enabled" in record
-        )
-        if has_policy or (is_realm and "auth-server-url" not in record):
+        rules = as_text(record.values.get("passwordPolicy"))
+        if _is_realm(record, record is root) or _FIRST_RULE.match(rules):
             draft = _read_rules(record)
             _read_lockout(draft, record)
             yield draft.finish()
 
 
+def _is_realm(record: Record, is_root: bool) -> bool:
+    """An adapter's config and an export of users name a realm too, and do not define it."""
+    if not isinstance(record.values.get("realm"), str) or "auth-server-url" in record:
+        return False
+    if any(key in record for key in ("passwordPolicy", "bruteForceProtected", "enabled")):
+        return True
+    return is_root and ("users" not in record or len(record.values) > 2)
+
+
 def recognises(document: Document) -> bool:
-    first = rf"\s*+(?:{'|'.join(_KNOWN)})(?:\(|\s+and\s)"
-    return bool(re.match(first, document.text)) and "\n" not in document.text.strip()
+    text = document.text.strip()
+    return bool(_FIRST_RULE.match(text)) and "\n" not in text and text not in _KNOWN
 
 
 def read(document: Document) -> list[Spec]:
@@ -80,14 +91,26 @@ def _read_rules(realm: Record) -> Draft:
         draft.leave_out("the blocklist is a file on the server; a common list stands in", source)
     draft.record("history", *rules.count("passwordHistory"))
     draft.record("max_age_days", *rules.count("forceExpiredPasswordChange", high=LARGEST))
-    draft.record("hash", rules.text("hashAlgorithm") or "argon2", rules.source("hashAlgorithm"))
-    if "hashIterations" in rules:
-        rounds = rules.count("hashIterations", low=-1, high=LARGEST)
-        if rounds.value > 0:
-            draft.record("hash_rounds", *rounds)
+    _read_hash(draft, realm, rules)
     for name, source in rules.others(_KNOWN):
         draft.leave_out(f"{name} is not a rule that keyaudit knows", source, *PASSWORD_TOPICS)
     return draft
+
+
+def _read_hash(draft: Draft, realm: Record, rules: Record) -> None:
+    rounds = rules.count("hashIterations", low=-1, high=LARGEST)
+    version = re.match("[0-9]{1,4}", as_text(realm.values.get("keycloakVersion")))
+    assumed = 0 if rounds.value > MOST_ARGON2_ITERATIONS else math.inf
+    release = int(version[0]) if version else assumed
+    name, usual = next((n, usual) for since, n, usual in _DEFAULT_HASHES if release >= since)
+    named = rules.text("hashAlgorithm")
+    if not named and not version:
+        draft.flag(traps.ASSUMED, f"no hash or release is named, so {name} is assumed")
+    draft.record("hash", named or name, rules.source("hashAlgorithm"))
+    if rounds.value <= 0 and named in ("", name):
+        rounds = Value(usual, Location(name="Keycloak default"))
+    if rounds.value > 0:
+        draft.record("hash_rounds", *rounds)
 
 
 def _split(realm: Record, draft: Draft) -> Record:
@@ -132,7 +155,8 @@ def _read_lockout(draft: Draft, realm: Record) -> None:
         return
     draft.record("lockout_threshold", *realm.count("failureFactor", 30, high=LARGEST))
     permanent, source = realm.switch("permanentLockout")
-    if permanent:
+    # With temporary lockouts allowed, those come first.
+    if permanent and not realm.count("maxTemporaryLockouts", high=LARGEST).value:
         draft.record("lockout_seconds", math.inf, source)
         return
     for name, key, default in (

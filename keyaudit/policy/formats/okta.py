@@ -11,6 +11,7 @@ from keyaudit.policy.formats.record import LARGEST, Record, records_within
 from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
 from keyaudit.policy.words import CommonPasswords, ContextWords
 
+MINUTES_A_DAY = 1440
 _CLASSES = {
     "minLowerCase": ASCII_LOWER,
     "minUpperCase": ASCII_UPPER,
@@ -34,21 +35,25 @@ def find(root: object) -> Iterator[Spec]:
 
 
 def _is_policy(record: Record) -> bool:
-    return record.values.get("type") == "PASSWORD" and any(
-        key in record for key in ("settings", "conditions", "priority", "status")
-    )
+    """A policy's rules have the same type, and are told apart by their actions."""
+    signs = ("settings", "conditions", "priority", "status")
+    is_listed = any(key in record for key in signs) and "actions" not in record
+    return record.values.get("type") == "PASSWORD" and is_listed
 
 
 def _read(policy: Record) -> Spec:
     policy.owner = "Okta"
     draft = Draft(policy.text("name", policy.document.name), "Okta")
     password = policy.child("settings", "password")
+    if not password.values:
+        message = "the policy's settings are not in this input, so Okta's defaults fill in"
+        draft.flag(traps.ASSUMED, message, policy.source("type"))
     _read_complexity(draft, password.child("complexity"))
     age, lockout = password.child("age"), password.child("lockout")
     draft.record("history", *age.count("historyCount"))
     draft.record("max_age_days", *age.count("maxAgeDays"))
-    minutes, source = age.count("minAgeMinutes", high=LARGEST)
-    draft.record("min_age_days", minutes / 1440, source)
+    minutes, source = age.count("minAgeMinutes", low=-1, high=LARGEST)
+    draft.record("min_age_days", max(minutes, 0) / MINUTES_A_DAY, source)
     draft.record("lockout_threshold", *lockout.count("maxAttempts", 10))
     minutes, source = lockout.count("autoUnlockMinutes", high=LARGEST)
     draft.record("lockout_seconds", 60 * minutes or math.inf, source)

@@ -1,6 +1,5 @@
-"""Named values that remember their lines, read from JSON or from lines of text."""
+"""Named values that remember their lines, whatever notation they were read from."""
 
-import json
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +11,8 @@ from keyaudit.policy.formats.document import Document, error_at
 
 T = TypeVar("T")
 LARGEST = 2**31 - 1
+UNKNOWN = object()  # The value of an expression that only running or deploying would settle.
+_SWITCHES = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 class Value(NamedTuple, Generic[T]):
@@ -42,9 +43,9 @@ class Record:
 
     def switch(self, key: str, default: bool = False) -> Value[bool]:
         word = as_text(self.values[key] if key in self else default).lower()
-        if word not in ("true", "false", "1", "0"):
+        if word not in _SWITCHES:
             raise error_at(self.source(key), f"{self.source(key).name} should be true or false.")
-        return Value(word in ("true", "1"), self.source(key))
+        return Value(_SWITCHES[word], self.source(key))
 
     def text(self, key: str, default: str = "") -> str:
         value = self.values[key] if key in self else default
@@ -83,50 +84,13 @@ def whole_number(value: object, source: Location, low: int = 0, high: int = MAX_
 
 
 def records_within(value: object) -> Iterator[Record]:
-    """Every record in a JSON value, each before those inside it."""
-    pending = [value]
+    """Every record in a parsed file, each before those inside it."""
+    pending, seen = [value], set()  # YAML's aliases can lead to one value by many ways.
     while pending:
         item = pending.pop()
+        if not isinstance(item, Record | list) or id(item) in seen:
+            continue
+        seen.add(id(item))
         if isinstance(item, Record):
             yield item
-            pending.extend(reversed(item.values.values()))
-        elif isinstance(item, list):
-            pending.extend(reversed(item))
-
-
-_COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_JSON_START = re.compile(rf'(?:\s|{_COMMENT})*+(?:\{{|\[\s*+[{{\]"/#])')
-_JSON_TOKEN = re.compile(rf'("(?:[^"\\\n]|\\.)*+"?)(\s*+:)?|{_COMMENT}')
-
-
-def looks_like_json(document: Document) -> bool:
-    return bool(_JSON_START.match(document.text))
-
-
-def parse_json(document: Document) -> object:
-    """JSON with comments, each object as a Record."""
-    line, counted = 1, 0
-
-    # The decoder gives no positions, so each key carries its line number through it.
-    def tag(token: re.Match[str]) -> str:
-        nonlocal line, counted
-        if not token[1]:
-            return "\n" * token[0].count("\n")
-        line, counted = line + document.text.count("\n", counted, token.start()), token.start()
-        return f'"{line}:{token[0][1:]}' if token[2] else token[0]
-
-    def untag(pairs: list[tuple[str, object]]) -> Record:
-        record = Record(document)
-        for tagged, value in pairs:
-            number, _, key = tagged.partition(":")
-            record.put(key, value, document.at(int(number), key))
-        return record
-
-    try:
-        return json.loads(_JSON_TOKEN.sub(tag, document.text), object_pairs_hook=untag)
-    except json.JSONDecodeError as error:
-        problem = f"expected JSON ({error.msg.removesuffix(' at')})."
-        raise error_at(document.at(error.lineno), problem) from None
-    except (RecursionError, ValueError):
-        problem = "the JSON is nested too deeply, or a value in it is malformed."
-        raise error_at(document.at(1), problem) from None
+        pending.extend(reversed(item.values.values() if isinstance(item, Record) else item))

@@ -12,6 +12,7 @@ from keyaudit.policy.constraints import min_classes
 from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import LARGEST, Record, as_text, records_within
+from keyaudit.policy.formats.syntax import console
 from keyaudit.policy.spec import Spec
 from keyaudit.policy.words import ContextWords
 
@@ -50,27 +51,56 @@ _RELAX = re.compile(r"machine\\.*\\sam\\(relaxminimumpasswordlengthlimits)\s*=\s
 _TIME_SPAN = re.compile(r"-?(?:([0-9]{1,8})\.)?([0-9]{1,2}):([0-9]{2}):([0-9]{2})(?:\.[0-9]+)?")
 _OFF = ("none", "never", "unlimited")
 
+_TEMPLATE = r"\[System Access\]"
+_LIST = r"(?:Minimum password length|MinPasswordLength|ComplexityEnabled)[ \t]*:"
+_TABLE = r"(?:\w++ ++)*?MinPasswordLength\b[\w ]*+\n *+-"
+_CSV = r"""(?:"?\w++"?[,;\t])*?(?:"MinPasswordLength"|(?<=[,;\t])MinPasswordLength\b)"""
+_LABEL = r"[^:\n]++:[ \t]*+"
+_UNIT_LABEL = r"[^:(\n]++\([^:)\n]++\)[^:\n]*+:[ \t]*+"  # Such as "Kennwortalter (Tage):".
+_NET_ACCOUNTS = re.compile(
+    rf"""
+    ^{_UNIT_LABEL} (?P<min_age_days>[0-9]++)          \s++
+     {_UNIT_LABEL} (?P<max_age_days>.++)              \s++
+     {_LABEL}      (?P<length>[0-9]++)                \s++
+     {_LABEL}      (?P<history>.++)                   \s++
+     {_LABEL}      (?P<lockout_threshold>.++)         \s++
+     {_UNIT_LABEL} (?P<lockout_seconds>.++)           \s++
+     {_UNIT_LABEL} (?P<lockout_window_seconds>.++)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
 
 def recognises(document: Document) -> bool:
-    output = r"(?:Minimum password length|MinPasswordLength|ComplexityEnabled)[ \t]*:"
-    return bool(document.line_of(rf"(?i:\[System Access\]|{output})"))
+    is_labelled = document.line_of(rf"(?i:{_TEMPLATE}|{_LIST}|{_TABLE}|{_CSV})")
+    return bool(is_labelled or _NET_ACCOUNTS.search(document.text))
 
 
 def read(document: Document) -> list[Spec]:
-    if document.line_of(r"(?i:\[System Access\])"):
+    if document.line_of(f"(?i:{_TEMPLATE})"):
         return [_read_policy(_read_template(document), "Windows security template")]
-    return [_read_policy(record, "Windows") for record in _read_output(document)]
+    if document.line_of(f"(?i:{_CSV})"):
+        found = list(console.read_csv(document, _SETTINGS["length"].directory))
+    else:
+        found = [*console.read_lists(document, _BY_LABEL), *console.read_tables(document)]
+    records = [r for r in map(_by_setting, found) if "length" in r or "complexity" in r]
+    return [_read_policy(record, "Windows") for record in records or _read_translated(document)]
 
 
 def find(root: object) -> Iterator[Spec]:
     """The AD cmdlets' output through ConvertTo-Json."""
     for found in records_within(root):
         if "MinPasswordLength" in found:
-            record = Record(found.document)
-            for label, value in found.values.items():
-                if key := _BY_LABEL.get(label.lower()):
-                    record.put(key, value, found.places[label])
-            yield _read_policy(record, "Windows")
+            yield _read_policy(_by_setting(found), "Windows")
+
+
+def _by_setting(labelled: Record) -> Record:
+    record = Record(labelled.document)
+    for label, value in labelled.values.items():
+        if key := _BY_LABEL.get(label.lower()):
+            is_off = key != "name" and as_text(value).lower() in _OFF
+            record.put(key, 0 if is_off else value, labelled.places[label])
+    return record
 
 
 def _read_template(document: Document) -> Record:
@@ -83,29 +113,26 @@ def _read_template(document: Document) -> Record:
             label, equals, value = (part.strip() for part in line.partition("="))
             if not equals:
                 raise error_at(document.at(number), "expected `Name = value`.")
-            if key := _BY_LABEL.get(label.lower()):
-                record.put(key, value.strip('"'), document.at(number, label))
+            record.put(label, value.strip('"'), document.at(number, label))
         elif section == "[registry values]" and (relax := _RELAX.match(line)):
-            record.put("relaxed_limits", relax[2].strip(), document.at(number, relax[1]))
-    return record
+            record.put(relax[1], relax[2].strip(), document.at(number, relax[1]))
+    return _by_setting(record)
 
 
-def _read_output(document: Document) -> list[Record]:
-    """A label that comes again starts the next policy."""
-    records = [Record(document)]
-    for number, line in document.lines():
-        label, colon, value = (" ".join(part.split()) for part in line.partition(":"))
-        if colon and (key := _BY_LABEL.get(label.lower())):
-            if key in records[-1]:
-                records.append(Record(document))
-            records[-1].put(key, value, document.at(number, label))
-    return [record for record in records if "length" in record or "complexity" in record]
+def _read_translated(document: Document) -> Iterator[Record]:
+    """`net accounts` prints the same lines in every language, and a word only for "off"."""
+    line, counted = 1, 0
+    for found in _NET_ACCOUNTS.finditer(document.text):
+        record = Record(document)
+        for key, value in found.groupdict().items():
+            line += document.text.count("\n", counted, found.start(key))
+            counted = found.start(key)
+            place = document.at(line, _SETTINGS[key].net_accounts)
+            record.put(key, value if re.search("[0-9]", value) else 0, place)
+        yield record
 
 
 def _read_policy(record: Record, system: str) -> Spec:
-    for key, value in record.values.items():
-        if key != "name" and as_text(value).lower() in _OFF:
-            record.values[key] = 0
     draft = Draft(record.text("name") or record.document.name, system, Units.UTF16, "windows")
     _read_rules(draft, record)
     for key in ("history", "lockout_threshold"):

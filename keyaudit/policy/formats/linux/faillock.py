@@ -1,28 +1,23 @@
 """pam_faillock's lockout."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from keyaudit.policy import traps
 from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.linux.lines import Entry, assign, ignore, read_entries
-from keyaudit.policy.formats.record import LARGEST, Record, whole_number
+from keyaudit.policy.formats.linux.lines import Entry, assign, assign_number, ignore, read_entries
+from keyaudit.policy.formats.record import Record
 
 OWNER = "pam_faillock"
 LONGEST_SECONDS = 604_800
 _TIMES = ("unlock_time", "fail_interval", "root_unlock_time")
-_RULES = ("deny", *_TIMES, "even_deny_root", "admin_group")
+SIGNS = ("deny", *_TIMES, "even_deny_root", "admin_group")
 _NO_RULE = (
     *("dir", "conf", "audit", "silent", "no_log_info", "local_users_only", "nodelay"),
     *("preauth", "authfail", "authsucc"),
 )
-
-
-def recognises(document: Document) -> bool:
-    setting = r"(?:(?:deny|unlock_time|fail_interval)(?:[ \t]*=|[ \t]+[0-9])|even_deny_root\b)"
-    stock = document.line_of(rf"#[ \t]*{setting}") and not any(read_entries(document))
-    return bool(document.line_of(setting) or stock or document.path.name == "faillock.conf")
 
 
 def read_file(document: Document, draft: Draft) -> Record:
@@ -33,16 +28,21 @@ def read_file(document: Document, draft: Draft) -> Record:
 
 def read_settings(record: Record, entries: Iterable[Entry], draft: Draft) -> None:
     for entry in entries:
-        key, value, source = entry
-        if value == "never" and key.endswith("unlock_time"):
-            value = "0"
-        if key not in _RULES:
-            if key not in _NO_RULE:
-                ignore(entry, "pam_faillock has no such setting", draft)
-        elif key in _TIMES and whole_number(value, source, high=LARGEST) > LONGEST_SECONDS:
+        if entry.value == "never" and entry.key.endswith("unlock_time"):
+            assign(record, entry._replace(value="0"), draft)
+        elif entry.key in _TIMES and _is_over_a_week(entry):
             ignore(entry, "a time over 604,800 seconds is skipped", draft)
-        else:
-            assign(record, Entry(key, value, source), draft)
+        elif entry.key in ("deny", *_TIMES):
+            assign_number(record, entry, draft)
+        elif entry.key in SIGNS:
+            assign(record, entry, draft)
+        elif entry.key not in _NO_RULE:
+            ignore(entry, "pam_faillock has no such setting", draft)
+
+
+def _is_over_a_week(entry: Entry) -> bool:
+    digits = re.match("[0-9]{1,20}", entry.value)
+    return digits is not None and int(digits[0]) > LONGEST_SECONDS
 
 
 def apply(draft: Draft, record: Record) -> None:

@@ -9,11 +9,7 @@ from keyaudit.policy.formats.record import LARGEST, Record
 NEVER = 99_999
 _IDLE = ("PASS_MIN_LEN", "PASS_MAX_LEN")
 _KEYS = ("PASS_MAX_DAYS", "PASS_MIN_DAYS", "ENCRYPT_METHOD", "SHA_CRYPT_MIN_ROUNDS", *_IDLE)
-
-
-def recognises(document: Document) -> bool:
-    keys = "|".join((*_KEYS, "PASS_WARN_AGE", "UID_MIN", "LOGIN_RETRIES"))
-    return bool(document.line_of(rf"(?:{keys})[ \t]+[^\s=]"))
+SIGNS = (*_KEYS, "PASS_WARN_AGE", "UID_MIN", "LOGIN_RETRIES")
 
 
 def apply(draft: Draft, document: Document) -> None:
@@ -26,6 +22,9 @@ def apply(draft: Draft, document: Document) -> None:
                 ignore(entry, "under PAM, length is up to pam_pwquality and pam_unix", draft)
             else:
                 assign(record, entry, draft)
+        elif (name := key.partition("=")[0]) in _KEYS:
+            entry = Entry(name, "", document.at(number, name))
+            ignore(entry, "login.defs takes a space before the value, and no =", draft)
     days, source = record.count("PASS_MAX_DAYS", -1, -1, LARGEST)
     draft.record("max_age_days", days if 0 < days < NEVER else 0, source)
     if 0 < days < NEVER:

@@ -8,18 +8,19 @@ from keyaudit.findings import Location
 from keyaudit.policy import traps
 from keyaudit.policy.characters import FOUR_CLASSES
 from keyaudit.policy.constraints import Quota
+from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.linux import faillock, pwquality
+from keyaudit.policy.formats.linux import faillock, pwhistory, pwquality
 from keyaudit.policy.formats.linux.etc import Etc
-from keyaudit.policy.formats.linux.lines import assign, ignore, read_entries
+from keyaudit.policy.formats.linux.lines import assign, assign_number, ignore, read_entries
 from keyaudit.policy.formats.linux.login_defs import hash_name
-from keyaudit.policy.formats.linux.stack import Module
+from keyaudit.policy.formats.linux.stack import MISSING, Module
 from keyaudit.policy.formats.record import LARGEST, Record
 from keyaudit.policy.patterns import NoPalindrome
 from keyaudit.policy.spec import PASSWORD_TOPICS
 
 DES_LENGTH = 8
-MOST_REMEMBERED = 400
+DEBIAN_LENGTH = 6
 _CHECKERS = ("pam_pwquality", "pam_cracklib")
 _HASHES = ("md5", "bigcrypt", "sha256", "sha512", "blowfish", "gost_yescrypt", "yescrypt")
 _RULE_ARGUMENTS = (*pwquality.KEYS, "remember", "reject_username", "deny", "unlock_time")
@@ -29,11 +30,13 @@ _UNIX_ARGUMENTS = (
     *("shadow", "nis", "use_authtok", "use_first_pass", "try_first_pass", "authtok_type"),
     *("debug", "audit", "quiet", "nodelay", "broken_shadow", "no_pass_expiry", "likeauth"),
 )
+_NUMERIC_ARGUMENTS = ("minlen", "remember", "rounds", "deny", "unlock_time")
 _RULELESS = (
     *("pam_deny", "pam_permit", "pam_warn", "pam_gnome_keyring", "pam_kwallet5", "pam_ecryptfs"),
     *("pam_fscrypt", "pam_env", "pam_faildelay", "pam_localuser", "pam_succeed_if", "pam_cap"),
+    *("pam_kwallet", "pam_usertype", "pam_rootok", "pam_mount", "pam_smbpass", "pam_echo"),
 )
-_OTHER_LOCKS = ("", "pam_abl", "pam_shield", "pam_sss", "pam_ldap", "pam_winbind", "pam_krb5")
+_OTHER_LOCKS = (MISSING, "pam_abl", "pam_shield", "pam_sss", "pam_ldap", "pam_winbind", "pam_krb5")
 
 
 def apply(draft: Draft, stack: Sequence[Module], etc: Etc) -> None:
@@ -54,20 +57,19 @@ def _apply_password(draft: Draft, stack: list[Module], etc: Etc) -> None:
             _apply_unix(draft, module)
         elif module.name == "pam_pwhistory":
             conf = etc.read("security/pwhistory.conf")
-            record = Record(module.document, owner=module.name)
-            for entry in (*(read_entries(conf) if conf else ()), *module.arguments):
-                assign(record, entry, draft)
-            _remember(draft, record, 10)
+            entries = (*(read_entries(conf) if conf else ()), *module.arguments)
+            pwhistory.apply(draft, module.document, entries)
         elif module.name in _RULELESS:
             for entry in module.arguments:
                 if entry.key in _RULE_ARGUMENTS:
                     ignore(entry, f"{module.name} takes no such argument", draft)
-        elif module.name:
+        elif module.name != MISSING:
             topics = PASSWORD_TOPICS if module.must_pass else ()
             draft.leave_out(f"{module.name} has rules of its own", module.source, *topics)
-    if all(m.name not in ("", "pam_pwquality") for m in stack) and (f := pwquality.find_files(etc)):
+    may_be_loaded = any(module.name in (MISSING, "pam_pwquality") for module in stack)
+    if not may_be_loaded and (files := pwquality.find_files(etc)):
         message = "the stack does not load pam_pwquality.so, so this file does nothing"
-        draft.flag(traps.NOT_ENFORCED, message, f[-1].at(None))
+        draft.flag(traps.NOT_ENFORCED, message, files[-1].at(None))
 
 
 def _apply_checker(draft: Draft, module: Module, earlier: list[Module], etc: Etc) -> None:
@@ -93,6 +95,8 @@ def _apply_checker(draft: Draft, module: Module, earlier: list[Module], etc: Etc
 
 def _first_bypass(earlier: list[Module]) -> Module | None:
     for index, module in enumerate(earlier):
+        if module.name == "pam_systemd_home":
+            continue  # It succeeds only for its own accounts, and applies pwquality to them itself.
         jumps = map(int, re.findall(r"=\s*([0-9]{1,4})", module.control))
         ends_stack = module.control == "sufficient" or "done" in module.control
         if module.name == "pam_unix" or ends_stack or max(jumps, default=0) >= len(earlier) - index:
@@ -103,7 +107,7 @@ def _first_bypass(earlier: list[Module]) -> Module | None:
 def _arguments(module: Module, draft: Draft) -> Record:
     record = Record(module.document, owner=module.name)
     for entry in module.arguments:
-        assign(record, entry, draft)
+        (assign_number if entry.key in _NUMERIC_ARGUMENTS else assign)(record, entry, draft)
     return record
 
 
@@ -121,9 +125,10 @@ def _apply_unix(draft: Draft, module: Module) -> None:
         draft.record("hash", hash_name(method.key), method.source)
     if "rounds" in record:
         draft.record("hash_rounds", *record.count("rounds", high=LARGEST))
-    is_debian = "obscure" in record or module.document.path.name == "common-password"
-    record.owner = "Debian's pam_unix" if is_debian else module.name
-    length, source = record.count("minlen", 6 * is_debian)
+    shortest = 0
+    if "obscure" in record or _is_debians(module.document):
+        record.owner, shortest = "Debian's pam_unix", DEBIAN_LENGTH
+    length, source = record.count("minlen", shortest)
     stored = draft.settings.get("hash")
     if stored and stored.value == "descrypt" and length > DES_LENGTH:
         draft.flag(traps.MISLEADING, "with DES, pam_unix caps minlen at 8", source)
@@ -133,22 +138,22 @@ def _apply_unix(draft: Draft, module: Module) -> None:
         source = record.source("obscure")
         draft.require(Quota(9, True, tuple((kind, 1) for kind in FOUR_CLASSES), source=source))
         draft.require(NoPalindrome(source=source))
-    _remember(draft, record, 0)
+    pwhistory.remember(draft, record, 0)
     if "nullok" in record:
         draft.record("nullok", True, record.source("nullok"))
 
 
-def _remember(draft: Draft, record: Record, default: int) -> None:
-    count, source = record.count("remember", default, -1, LARGEST)
-    if count > float(draft.settings["history"].value):
-        draft.record("history", min(count, MOST_REMEMBERED), source)
+def _is_debians(stack: Document) -> bool:
+    """SUSE has a file of the same name, which its pam-config writes."""
+    is_named = stack.path.name == "common-password" and "pam-config" not in stack.text
+    return is_named or "pam-auth-update" in stack.text
 
 
 def _apply_auth(draft: Draft, stack: list[Module], etc: Etc) -> None:
     blanks = [e for m in stack if m.name == "pam_unix" for e in m.arguments if e.key == "nullok"]
     if blanks:
         draft.record("nullok", True, blanks[0].source)
-    elif "nullok" not in draft.settings and all(module.name for module in stack):
+    elif "nullok" not in draft.settings and all(module.name != MISSING for module in stack):
         draft.record("nullok", False, Location(name="pam_unix default"))
     locks = [module for module in stack if module.name == "pam_faillock"]
     tally = next((module for module in stack if module.name in ("pam_tally", "pam_tally2")), None)

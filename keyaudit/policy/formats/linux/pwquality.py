@@ -19,7 +19,15 @@ from keyaudit.policy.constraints import (
 from keyaudit.policy.formats.document import Document, error_at
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.linux.etc import Etc
-from keyaudit.policy.formats.linux.lines import Entry, assign, ignore, read_entries, shown
+from keyaudit.policy.formats.linux.lines import (
+    Entry,
+    assign,
+    assign_number,
+    ignore,
+    read_entries,
+    require_numeric,
+    shown,
+)
 from keyaudit.policy.formats.record import LARGEST, Record, Value
 from keyaudit.policy.patterns import NoPalindrome
 from keyaudit.policy.words import BannedWords, ContextWords
@@ -36,23 +44,13 @@ _NUMBERS = {
 _CRACKLIB_DEFAULTS = {**_NUMBERS, **dict.fromkeys(_CREDITS, 1), "minlen": 9, "difok": 5}
 _FLAGS = ("enforce_for_root", "local_users_only")
 KEYS = (*_NUMBERS, *_FLAGS, "badwords", "dictpath")
+SIGNS = tuple(key for key in KEYS if key not in ("retry", *_FLAGS))  # Other modules have those.
 _NOT_IN_CRACKLIB = ("dictcheck", "usercheck", "usersubstr", "enforcing", "badwords")
 _NO_RULE = (
     *("debug", "reject_username", "difignore", "authtok_type", "type"),
     *("use_authtok", "use_first_pass", "try_first_pass"),
 )
 _INTEGER = re.compile(r"[+-]?[0-9]{1,9}")
-
-
-def recognises(document: Document) -> bool:
-    """By a setting, or by the commented-out ones of a stock file."""
-    setting = rf"(?i:{'|'.join(KEYS)})(?:[ \t]*=|[ \t]+-?[0-9]|[ \t]*$)"
-    stock = document.line_of(rf"#[ \t]*{setting}") or "pwquality" in document.path.name
-    return bool(document.line_of(setting) or (stock and _is_blank_or_named(document)))
-
-
-def _is_blank_or_named(document: Document) -> bool:
-    return document.path.name == "pwquality.conf" or not any(read_entries(document))
 
 
 def find_files(etc: Etc) -> list[Document]:
@@ -81,26 +79,36 @@ def read_files(documents: Sequence[Document], draft: Draft) -> Record:
 
 def read_arguments(record: Record, arguments: Sequence[Entry], draft: Draft) -> None:
     for entry in arguments:
-        if record.owner == CRACKLIB and entry.key in _NOT_IN_CRACKLIB:
-            ignore(entry, "pam_cracklib has no such option", draft)
-        elif entry.key in _NO_RULE:
+        if entry.key in _NO_RULE:
             record.put(entry.key, entry.value, entry.source)
+        elif record.owner == CRACKLIB:
+            _read_cracklib_argument(record, entry, draft)
         elif problem := _problem(entry):
             ignore(entry, f"it is {problem}", draft)
         else:
             _set(record, entry, draft)
 
 
+def _read_cracklib_argument(record: Record, entry: Entry, draft: Draft) -> None:
+    if entry.key not in KEYS or entry.key in _NOT_IN_CRACKLIB:
+        ignore(entry, "pam_cracklib has no such option", draft)
+    elif entry.key == "gecoscheck":  # A flag here, and a number in libpwquality.
+        record.put(entry.key, "1", entry.source)
+    elif entry.key in _NUMBERS:
+        assign_number(record, entry, draft)
+    else:
+        _set(record, entry, draft)
+
+
 def _problem(entry: Entry) -> str | None:
-    """Why the library cannot read an entry. A value that is nothing like a number is an error."""
+    """Why libpwquality cannot read an entry."""
     key = entry.key.lower()
     if key not in KEYS:
         return "not a setting of libpwquality"
     if key not in _NUMBERS or _INTEGER.fullmatch(entry.value):
         return None
-    if not _INTEGER.match(entry.value.lstrip("\"'= ")):
-        raise error_at(entry.source, f"{key} should be a whole number.")
-    return "not a bare whole number"
+    require_numeric(entry)
+    return "not set to a bare whole number"
 
 
 def _set(record: Record, entry: Entry, draft: Draft) -> None:
@@ -171,7 +179,8 @@ def _runs(record: Record, draft: Draft) -> Iterator[Constraint]:
 def _words(record: Record, draft: Draft) -> Iterator[Constraint]:
     checked, source = _number(record, "dictcheck")
     if checked:
-        if any(_number(record, key).value > 0 for key in _CREDITS) or record.owner == CRACKLIB:
+        credits = sum(max(_number(record, key).value, 0) for key in _CREDITS)
+        if _number(record, "minlen").value - credits < cracklib.SHORTEST:
             yield min_length(cracklib.SHORTEST, Location(name="fixed by cracklib"))
         yield cracklib.Cracklib(source=source)
         message = "common English words stand in for the system's cracklib dictionary"
@@ -183,7 +192,8 @@ def _words(record: Record, draft: Draft) -> Iterator[Constraint]:
     if any(0 < len(word) < SHORTEST_WORD for word in words):
         draft.flag(traps.IGNORED, "badwords of under 4 characters are skipped", source)
     key = "reject_username" if record.owner == CRACKLIB else "usercheck"
-    if key in record if record.owner == CRACKLIB else _number(record, key).value:
+    checks_name = key in record if record.owner == CRACKLIB else _number(record, key).value
+    if checks_name:
         piece = _number(record, "usersubstr").value
         window = piece if piece >= SHORTEST_WORD else 0
         what = "the user name" + (f" or {window} characters of it" if window else "")

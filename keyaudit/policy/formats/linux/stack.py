@@ -16,6 +16,7 @@ from keyaudit.policy.spec import PASSWORD_TOPICS
 
 MOST_INCLUDES = 200
 MOST_MODULES = 500
+MISSING = ""  # The name of the module that stands for an include that was not given.
 _KINDS = "auth|account|password|session"
 _CONTROLS = ("required", "requisite", "sufficient", "optional", "include", "substack")
 _LINE = re.compile(rf"-?({_KINDS})\s+(\[[^\]]*+\]|\w++)\s*+(\S++)(.*)", re.IGNORECASE)
@@ -62,7 +63,7 @@ def read_stack(document: Document, etc: Etc, draft: Draft) -> list[Module]:
             elif (kind := module.kind or _kind_by_name(module.name)) in ("password", "auth"):
                 topics = PASSWORD_TOPICS if kind == "password" else ()
                 draft.leave_out(f"the included {module.name} is missing", module.source, *topics)
-                yield Module(kind, "optional", "", (), document, module.source)
+                yield Module(kind, "optional", MISSING, (), document, module.source)
 
     stack = list(islice(expand(document, None), MOST_MODULES + 1))
     if len(stack) > MOST_MODULES:
@@ -91,7 +92,8 @@ def _modules(document: Document, draft: Draft) -> Iterator[Module]:
                 draft.flag(traps.IGNORED, "this line names no module that PAM can load", place)
                 continue
             name = PurePosixPath(name).stem
-        pairs = ((a or b).partition("=") for a, b in _ARGUMENT.findall(found[4]))
+        words = (bracketed or bare for bracketed, bare in _ARGUMENT.findall(found[4]))
+        pairs = (word.partition("=") for word in words)
         arguments = tuple(Entry(k, v, document.at(number, shown(k))) for k, _, v in pairs)
         yield Module(
             found[1].lower(), control, name, arguments, document, document.at(number, name)

@@ -5,9 +5,8 @@ import warnings
 
 from keyaudit.findings import Location
 from keyaudit.policy.formats.document import Document, error_at
-from keyaudit.policy.formats.record import Record
+from keyaudit.policy.formats.record import UNKNOWN, Record
 
-UNKNOWN = object()
 MAX_ITEMS = 1000  # `a = a + a` doubles, so a short file could build anything.
 
 
@@ -19,6 +18,7 @@ class Module:
         self.values: dict[str, object] = {}
         self.places: dict[str, Location] = {}
         self._doubts: dict[str, list[Location]] = {}
+        self._looping: dict[str, object] = {}  # A comprehension's variable.
         self._star_import = Location()  # The last one.
         try:
             with warnings.catch_warnings(action="ignore"):  # They would quote the source.
@@ -84,13 +84,11 @@ class Module:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return (
-                    UNKNOWN
-                    if name in self._doubts or self.doubts_about(name)
-                    else self.values.get(name, UNKNOWN)
-                )
+                return self._value_of(name)
             case ast.List(items) | ast.Tuple(items):
                 return self._list(items)
+            case ast.ListComp(item, [ast.comprehension(ast.Name(name), source, [])]):
+                return self._comprehension(item, name, self._evaluate(source))
             case ast.Starred(value) | ast.FormattedValue(value, -1, None):
                 return self._evaluate(value)
             case ast.BinOp(left, ast.Add(), right):
@@ -105,6 +103,22 @@ class Module:
             case ast.Call(ast.Name("dict"), [], keywords):
                 return self._record([k.arg for k in keywords], [k.value for k in keywords])
         return UNKNOWN
+
+    def _value_of(self, name: str) -> object:
+        if name in self._looping:
+            return self._looping[name]
+        return UNKNOWN if self.doubts_about(name) else self.values.get(name, UNKNOWN)
+
+    def _comprehension(self, item: ast.expr, name: str, source: object) -> object:
+        """Nested ones are not followed, since each multiplies the work."""
+        if self._looping or not isinstance(source, list):
+            return UNKNOWN
+        found = []
+        for value in source:
+            self._looping = {name: value}
+            found.append(self._evaluate(item))
+        self._looping = {}
+        return found
 
     def _list(self, items: list[ast.expr]) -> object:
         found: list[object] = []
