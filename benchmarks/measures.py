@@ -31,6 +31,7 @@ def race(name, ours, peer):
 def entropy_rows():
     inputs = {f"{n:,} probabilities": rng.dirichlet(np.ones(n)) for n in (10, 10**4, 10**6, 10**7)}
     inputs |= {f"{n:,} counts": rng.integers(10_000, size=n) for n in (256, 10**6, 10**7)}
+    inputs |= {f"{n:,} weights in a list": rng.random(n).tolist() for n in (10, 10**6)}
     gaps = [
         race(f"entropy, {name}", partial(measures.entropy, p), partial(stats.entropy, p, base=2))
         for name, p in inputs.items()

@@ -9,15 +9,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.limits import MAX_CELL_CHARACTERS, MAX_CELLS, check_shape
-from keyaudit.inputs.text import decode, read_bytes, source_name
+from keyaudit.inputs.limits import MAX_CELL_CHARACTERS, check_shape
+from keyaudit.inputs.text import decode
 
 SEPARATORS = ",\t;|"
 TOP_ROWS = 50  # The separator and the header are judged from these.
 TOP_CHARACTERS = 1 << 20
+PART_ROWS = 512  # Few enough to stay in the cache.
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 TOTAL_LABELS = ("total", "totals", "grand total", "sum")
@@ -76,44 +76,42 @@ class Table:
         return f"Did you mean '{close[0]}'?" if close else "The first row must name the columns."
 
 
-def read_table(path: str | Path, names: Collection[str] = (), sheet: str | None = None) -> Table:
-    """Read a file, or standard input for `-`.
+def parse_table(
+    content: bytes | str, source: str, names: Collection[str] = (), sheet: str | None = None
+) -> Table:
+    """The table in a file's bytes or text.
 
     `names` are columns that the caller expects. Any one of them marks the header below a title,
     and the right sheet of a workbook.
     """
-    return parse_table(read_bytes(path), source_name(path), names, sheet)
+    parts = list(parse_in_parts(content, source, names, sheet))
+    rows = [row for part in parts for row in part.rows]
+    lines = [line for part in parts for line in part.lines]
+    return Table(source, parts[0].header, rows, lines)
 
 
-def parse_table(
+def parse_in_parts(
     content: bytes | str, source: str, names: Collection[str] = (), sheet: str | None = None
-) -> Table:
-    """The same as `read_table`, for a file's bytes or text."""
-    keys = {_name_key(name) for name in names}
-    rows = read_rows(content, source, keys, sheet)
+) -> Iterator[Table]:
+    """The same as one or more short tables, for a caller that need not keep the rows."""
+    rows = read_rows(content, source, names, sheet)
     top = list(islice(rows, TOP_ROWS))
     if not top:
         raise KeyauditError(f"{source} is empty.")
-    start = _find_header([row for _, row in top], keys)
-    header = tuple(name.strip() for name in top[start][1])
+    start = _find_header([row for _, row in top], {_name_key(name) for name in names})
+    header_line, titles = top[start]
+    header = tuple(title.strip() for title in titles)
     width = len(header)
-    # Where no quoted cell can hold a line end, the size is known before any row is kept.
-    data = content if isinstance(content, bytes) else content.encode("ascii", "ignore")
-    check_shape(source, 0 if b'"' in data else data.count(b"\n") - top[start][0], width)
-    cells: list[Row] = []
-    lines = []
-    for line, row in islice(chain(top[start + 1 :], rows), MAX_CELLS // width + 1):
-        if len(row) != width:
-            if any(map(str.strip, row[width:])):
-                raise KeyauditError(
-                    f"{source}:{line} has more cells than the header. "
-                    "Put quotes around a cell that holds the separator."
-                )
-            row = row[:width] + ("",) * (width - len(row))
-        cells.append(row)
-        lines.append(line)
-    check_shape(source, len(cells), width)
-    return Table(source, header, cells, lines)
+    check_shape(source, _plain_lines(content) - header_line, width)
+    body, count = chain(top[start + 1 :], rows), 0
+    while True:
+        part = list(islice(body, PART_ROWS))
+        count += len(part)
+        check_shape(source, count, width)
+        cells = [row if len(row) == width else _fitted(row, width, source, n) for n, row in part]
+        yield Table(source, header, cells, [line for line, _ in part])
+        if len(part) < PART_ROWS:
+            return
 
 
 def read_rows(
@@ -135,6 +133,22 @@ def read_rows(
 def is_total(row: Row) -> bool:
     """Whether a row is labelled as a sum of the others."""
     return _name_key(next(filter(str.strip, row), "")).rstrip(":") in TOTAL_LABELS
+
+
+def _plain_lines(content: bytes | str) -> int:
+    """The number of lines, where no quoted cell can hold a line end. Otherwise 0."""
+    if isinstance(content, str):
+        return 0 if '"' in content else content.count("\n")
+    return 0 if b'"' in content else content.count(b"\n")
+
+
+def _fitted(row: Row, width: int, source: str, line: int) -> Row:
+    if any(map(str.strip, row[width:])):
+        raise KeyauditError(
+            f"{source}:{line} has more cells than the header. "
+            "Put quotes around a cell that holds the separator."
+        )
+    return row[:width] + ("",) * (width - len(row))
 
 
 def _sheet_rows(
@@ -162,7 +176,10 @@ def _unfenced(text: str) -> str:
 def _text_rows(
     text: str, source: str, separator: str, spaced: bool, strict: bool = True
 ) -> Iterator[NumberedRow]:
-    lines = io.StringIO(text, newline="")
+    # A StringIO would take four bytes for each character.
+    encoded = io.BytesIO(text.encode("utf-8", "surrogatepass"))
+    del text
+    lines = io.TextIOWrapper(encoded, "utf-8", "surrogatepass", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=strict)
     line = 1
     try:

@@ -1,18 +1,21 @@
 # mypy: allow-untyped-calls
 """The loops that visit every weight, observation or byte."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import cython
+import numpy as np
 
 Bytes: TypeAlias = cython.typedef(cython.const[cython.uchar][::1])  # type: ignore[misc, valid-type]
 Words: TypeAlias = cython.typedef(cython.const[cython.uint][::1])  # type: ignore[misc, valid-type]
 Quads: TypeAlias = cython.typedef(cython.const[cython.ulonglong][::1])  # type: ignore[misc, valid-type]
 Doubles: TypeAlias = cython.typedef(cython.const[cython.double][::1])  # type: ignore[misc, valid-type]
+Floats: TypeAlias = cython.typedef(cython.double[::1])  # type: ignore[misc, valid-type]
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[misc, valid-type]
 Longs: TypeAlias = cython.typedef(cython.longlong[::1])  # type: ignore[misc, valid-type]
 
 NAN = float("nan")
+FLOAT_TYPES = (float, np.floating)
 
 
 def weighted_logs(
@@ -89,7 +92,7 @@ def number_records(words: Words, width: cython.Py_ssize_t, slots: Ints, codes: L
     return distinct
 
 
-def number_objects(items: list[object], codes: Longs) -> list[object]:
+def number_objects(items: list[Any], codes: Longs) -> list[Any]:
     """Give equal items equal codes from 0, and return one item for each. All NaNs are equal."""
     known: dict[object, int] = {}
     i: cython.Py_ssize_t
@@ -97,7 +100,8 @@ def number_objects(items: list[object], codes: Longs) -> list[object]:
         item = items[i]
         code = known.get(item)
         if code is None:
-            code = known.setdefault(NAN if item != item else item, len(known))
+            is_nan = isinstance(item, FLOAT_TYPES) and item != item
+            code = known.setdefault(NAN if is_nan else item, len(known))
         codes[i] = code
     return list(known)
 
@@ -111,6 +115,21 @@ def copy_integers(items: list[object], numbers: Longs) -> bool:
             return False
         numbers[i] = item
     return True
+
+
+def copy_floats(items: list[object], numbers: Floats) -> float:
+    """Copy the items, and return their sum. One too large raises OverflowError or ValueError."""
+    total: cython.double = 0
+    i: cython.Py_ssize_t
+    for i in range(len(numbers)):
+        item = items[i]
+        if type(item) is int:
+            whole: int = item  # So typed, it is converted without making a float object.
+            numbers[i] = float(whole)
+        else:
+            numbers[i] = item
+        total += numbers[i]
+    return total
 
 
 def count_bytes(data: Bytes, singles: Longs, pairs: Ints) -> None:

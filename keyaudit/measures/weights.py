@@ -9,15 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError
+from keyaudit.measures.counting_kernel import copy_floats
 from keyaudit.measures.logspace import Floats
 
 Weights: TypeAlias = Iterable[float | Fraction] | Mapping[Any, float] | NDArray[Any]
 
 SUM_TOLERANCE = 1e-6
+TOO_SMALL = 1e-250  # If the weights sum to less, some may have been rounded to zero.
 
 
-def as_numbers(values: Weights, what: str = "weights") -> NDArray[Any]:
-    """A flat array of real numbers, without copying one that already is."""
+def as_numbers(values: Weights, what: str = "weights", scalable: bool = False) -> NDArray[Any]:
+    """A flat array of real numbers, without copying one that already is.
+
+    `scalable` says that only proportions matter, so that numbers of any size can be taken.
+    """
     if isinstance(values, str | bytes | bytearray):
         raise KeyauditError(f"{what} must be numbers, not text. entropy_of() measures a text.")
     try:
@@ -26,7 +31,8 @@ def as_numbers(values: Weights, what: str = "weights") -> NDArray[Any]:
             if array.dtype.kind not in "fiu":
                 array = array.astype(np.float64, casting="unsafe" if array.dtype == "O" else "safe")
         else:
-            array = np.fromiter(values.values() if isinstance(values, Mapping) else values, float)
+            items = values.values() if isinstance(values, Mapping) else values
+            array = _floats(items if type(items) is list else list(items), scalable)
     except (TypeError, ValueError, OverflowError):
         raise KeyauditError(
             f"{what} must be a flat list of numbers. entropy_of() measures other observations."
@@ -38,9 +44,21 @@ def as_numbers(values: Weights, what: str = "weights") -> NDArray[Any]:
     return array
 
 
+def _floats(items: list[Any], scalable: bool) -> Floats:
+    array = np.empty(len(items))
+    try:
+        if not copy_floats(items, array.data) < TOO_SMALL or not scalable:
+            return array
+    except (OverflowError, ValueError):
+        if not scalable:
+            raise
+    largest = max(map(abs, items), default=0) or 1
+    return np.array([item / largest for item in items], np.float64)
+
+
 def checked_weights(weights: Weights, what: str = "weights") -> tuple[NDArray[Any], float]:
     """The weights and their total."""
-    array = as_numbers(weights, what)
+    array = as_numbers(weights, what, scalable=True)
     lowest = array.min()
     if not lowest >= 0:
         raise KeyauditError(f"{what} cannot be {'negative' if lowest < 0 else 'NaN'}.")
@@ -60,8 +78,18 @@ def as_probabilities(weights: Weights, what: str = "weights") -> Floats:
     return np.asarray(np.divide(array, total, dtype=np.float64))
 
 
+def tally(values: NDArray[Any], weights: Weights | None) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The distinct values in rising order, and the total weight of each: by default, its count."""
+    if weights is None:
+        return np.unique(values, return_counts=True)
+    sizes, _ = checked_weights(weights)
+    check_lengths(len(values), len(sizes))
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct, np.bincount(places, sizes)
+
+
 def check_sum(total: float, what: str) -> None:
-    if not abs(total - 1) <= SUM_TOLERANCE:
+    if not round(abs(total - 1), 12) <= SUM_TOLERANCE:
         raise KeyauditError(f"{what} must sum to 1, but they sum to {total:.9g}.")
 
 

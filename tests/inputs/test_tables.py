@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyaudit import KeyauditError
-from keyaudit.inputs.tables import parse_table, read_table
+from keyaudit.inputs.tables import PART_ROWS, parse_table
 
 CLEAN = "user,password,age\nann,p1,30\nbob,p2,41\ncy,p3,52\n"
 ROWS = [("ann", "p1", "30"), ("bob", "p2", "41"), ("cy", "p3", "52")]
@@ -59,6 +59,13 @@ def test_lines_count_titles_blanks_and_cells_that_span_lines():
     assert table.rows == [("1", "x\ny", "3"), ("4", "5", "")]
 
 
+@pytest.mark.parametrize("size", [0, PART_ROWS - 1, PART_ROWS, 2 * PART_ROWS + 1])
+def test_no_row_is_lost_between_parts(size):
+    table = parse_table("n,x\n" + "".join(f"{n},x\n" for n in range(size)), "t")
+    assert table.column("n") == [str(n) for n in range(size)]
+    assert table.lines == list(range(2, size + 2))
+
+
 def test_a_lone_column_keeps_its_commas():
     assert parse_table("token\nabc\nd,e\nfgh\n", "t").column("token") == ["abc", "d,e", "fgh"]
 
@@ -94,10 +101,11 @@ def test_an_unknown_column_lists_the_real_ones():
 def test_finds_the_sheet_that_has_the_column(tmp_path):
     staff = [["Staff"], [], ["user", "password", "age"], ["ann", " 007", 30.0], ["bob", 1234, 0.5]]
     workbook(Notes=[["Read me"]], Staff=staff).save(tmp_path / "t.xlsx")
-    table = read_table(tmp_path / "t.xlsx", ["password"])
+    content = (tmp_path / "t.xlsx").read_bytes()
+    table = parse_table(content, "t", ["password"])
     assert table.rows == [("ann", " 007", "30"), ("bob", "1234", "0.5")]
     assert table.lines == [4, 5]
-    assert read_table(tmp_path / "t.xlsx", sheet="notes").header == ("Read me",)
+    assert parse_table(content, "t", sheet="notes").header == ("Read me",)
 
 
 def test_refuses_a_workbook_with_one_far_cell(tmp_path):
@@ -105,4 +113,4 @@ def test_refuses_a_workbook_with_one_far_cell(tmp_path):
     book["Data"]["XFD1048576"] = 1
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(KeyauditError, match="100,000,000 cells"):
-        read_table(tmp_path / "t.xlsx")
+        parse_table((tmp_path / "t.xlsx").read_bytes(), "t")

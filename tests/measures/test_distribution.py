@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from keyaudit import Distribution, KeyauditError
-from keyaudit.measures import models, powers
+from keyaudit.measures.guessing import models, powers
 
 COUNTS = st.lists(st.integers(0, 12), min_size=1, max_size=12).filter(any)
 HALF_FIXED = Distribution.from_groups([(0.5, 1), (Fraction(1, 2**129), 2**128)])
@@ -29,7 +29,13 @@ def figures(d):
         (Distribution.biased_bits(128, 0.6), (124.281676, 94.331596, 123.779212, 121.581253)),
         (Distribution.biased_bits(128, 0.9), (60.031436, 19.456396, 82.652917, 55.783190)),
         (Distribution.biased_bits(128, 1), (0, 0, 0, 0)),
+        (Distribution.biased_bits(0, 0.6), (0, 0, 0, 0)),
+        (Distribution.zipf(1, Fraction(1, 2)), (0, 0, 0, 0)),
         (HALF_FIXED, (65, 1, 126, 0)),
+        (Distribution.from_counts([2**128, 1], outcomes=[1, 2**128]), (65, 1, 126, 0)),
+        (Distribution.mixture([(Fraction(1, 2**2000), HALF_FIXED)]), (65, 1, 126, 0)),
+        (Distribution.from_counts([5 << 2000] + [1 << 2000] * 5), (2.160964, 1, 1.321928, 0)),
+        (Distribution.from_groups([(0.333333, 3)]), (1.584963, 1.584963, 1, 1)),
         (
             Distribution.mixture([(1, Distribution.uniform(0)), (1, Distribution.uniform(128))]),
             (65, 1, 126, 0),
@@ -77,6 +83,34 @@ def test_agrees_with_exact_fractions(counts, twentieths):
 def test_iid_agrees_with_enumeration(counts, length):
     listed = Distribution.from_counts(functools.reduce(np.kron, [np.array(counts)] * length))
     assert figures(Distribution.iid(counts, length)) == pytest.approx(figures(listed), abs=1e-9)
+
+
+@st.composite
+def vast_groups(draw):
+    """Pairs of probability and size, as exact numbers that no float could hold."""
+    sizes = st.sampled_from([1, 2, 1000, 10**12, 2**200, 2**1500])
+    shares = draw(
+        st.lists(st.tuples(st.sampled_from([1, 3, 10**18]), sizes), min_size=1, max_size=3)
+    )
+    total = sum(share for share, _ in shares)
+    return [(Fraction(share, total * size), size) for share, size in shares]
+
+
+@given(vast_groups(), vast_groups(), vast_groups(), st.sampled_from([2, 10**15, 2**1200]))
+def test_mixtures_of_mixtures_agree_with_exact_fractions(first, second, third, odds):
+    rare, half = Fraction(1, odds), Fraction(1, 2)
+    a, b, c = map(Distribution.from_groups, (first, second, third))
+    inner = Distribution.mixture([(rare, a), (1 - rare, b), (0, c)])
+    d = Distribution.mixture([(half, inner), (half, c)])
+    parts = ((rare * half, first), ((1 - rare) * half, second), (half, third))
+    tried = won = work = 0
+    for p, size in sorted(((share * p, n) for share, part in parts for p, n in part), reverse=True):
+        work += p * size * (2 * tried + size + 1) / 2
+        tried, won = tried + size, won + p * size
+        assert d.success(tried) == pytest.approx(float(won), rel=1e-9)
+    exact = math.log2(work.numerator) - math.log2(work.denominator)
+    assert d.guesswork_bits == pytest.approx(exact, abs=1e-9)
+    assert d.hartley_bits == pytest.approx(math.log2(tried), abs=1e-9)
 
 
 def test_a_biased_4096_bit_key_agrees_with_integer_arithmetic():
@@ -176,6 +210,8 @@ def test_explains_the_gap():
         (lambda: Distribution.from_counts([1, math.inf]), "infinite"),
         (lambda: Distribution.from_counts([0, 0]), "zero"),
         (lambda: Distribution.from_counts([]), "empty"),
+        (lambda: Distribution.from_counts([1, 0], outcomes=[0, 1]), "zero"),
+        (lambda: Distribution.from_counts([1], outcomes=[1.5]), "whole number"),
         (lambda: Distribution.from_groups([]), "empty"),
         (lambda: Distribution.from_groups([(0.3, 3)]), "sum to 1, but they sum to 0.9"),
         (lambda: Distribution.from_groups([(0.5, 2**4096)]), "sum to 1"),

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from keyaudit import measures
-from keyaudit.measures import streams
+from keyaudit.measures.entropy_report import streams
 
 
 @pytest.fixture

@@ -9,9 +9,10 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from keyaudit.measures.gain import chance
+from keyaudit.measures.gain.cells import Cells
 from keyaudit.measures.gain.columns import read_column
 from keyaudit.measures.gain.ranking import rank_splits
-from keyaudit.measures.symbols import encode
+from keyaudit.measures.information.symbols import encode
 
 MAJORS = "major,likes\n" + "Math,yes\nMath,no\nHistory,no\nCS,yes\n" * 2
 
@@ -126,7 +127,9 @@ def test_luck_is_rarely_a_finding(rng, rows):
             [f"c{n}" for n in rng.zipf(3, size=rows)],
             [str(n) for n in rng.normal(size=rows)],
         ]
-        splits = rank_splits([read_column("x", c) for c in cells], encode(rng.zipf(3, size=rows)))
+        coded = (np.unique(column, return_inverse=True) for column in cells)
+        columns = [read_column("x", Cells(texts.tolist(), codes)) for texts, codes in coded]
+        splits = rank_splits(columns, encode(rng.zipf(3, size=rows)))
         alarms += splits[0].outcome == "predicts"
     assert alarms <= 3
 

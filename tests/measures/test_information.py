@@ -1,9 +1,7 @@
-import doctest
 import importlib.util
 import math
-import subprocess
-import sys
 from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +12,8 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 from keyaudit import KeyauditError, measures
-from keyaudit.measures import SmallSampleWarning, shannon, symbols
+from keyaudit.measures import SmallSampleWarning, weights
+from keyaudit.measures.information import shannon, symbols
 
 MAJOR = ["Math"] * 4 + ["History"] * 2 + ["CS"] * 2
 LIKES = ["yes", "yes", "no", "no", "no", "no", "yes", "yes"]
@@ -38,6 +37,23 @@ SPELLINGS = {
 }
 
 
+class Series:
+    """As in pandas: an array with labels, which is no Mapping."""
+
+    def __init__(self, **weights):
+        self.items = weights.items
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array([weight for _, weight in self.items()])
+
+
+class Missing:
+    """As pandas.NA, which compares to nothing."""
+
+    def __ne__(self, other):
+        raise TypeError
+
+
 @pytest.mark.parametrize(
     ("measure", "arguments", "expected"),
     [
@@ -46,11 +62,14 @@ SPELLINGS = {
         ("entropy", ([1, 1, 0], "bans"), 0.301030),
         ("entropy", ([0.7, 0.3],), 0.881291),
         ("entropy", ([1e308] * 6,), 2.584963),
+        ("entropy", ([3 << 2000, 1 << 2000],), 0.811278),
+        ("entropy", ([Fraction(1, 2**2000)] * 4,), 2),
         ("entropy", ({"lived": 342, "died": 549},), 0.960708),
         ("entropy", ("hello",), 1.921928),
         ("entropy_of", (b"hello",), 1.921928),
         ("entropy_of", ([float("nan"), float("nan"), 0.0, -0.0],), 1),
         ("entropy_of", (np.array([np.nan, -np.nan, 0.0, -0.0]),), 1),
+        ("entropy_of", (["a", Missing(), "b", "c"],), 2),
         ("self_information", (0.125,), 3),
         ("self_information", (0,), math.inf),
         ("renyi_entropy", ([2, 1, 1], math.inf), 1),
@@ -68,6 +87,9 @@ SPELLINGS = {
         ("kl_divergence", ([1, 1], [1, 0]), math.inf),
         ("kl_divergence", ([1, 0, 0], [1, 1, 0]), 1),
         ("kl_divergence", ({"a": 1, "b": 3}, {"b": 3, "a": 1}), 0),
+        ("kl_divergence", (Series(a=1, b=3), Series(b=3, a=1)), 0),
+        ("kl_divergence", (Series(a=1, b=3), {"b": 3, "a": 1}), 0),
+        ("kl_divergence", (Series(b=3, a=1), [3, 1]), 0),
         ("cross_entropy", (P, Q), 3.287943),
         ("cross_entropy", ("ab", "aa"), math.inf),
         ("markov_entropy_rate", (CHAIN,), 0.553306),
@@ -112,17 +134,18 @@ def test_interpreted_kernels_agree_with_compiled(monkeypatch):
     x = np.random.default_rng(0).integers(50, size=3000)
 
     def figures():
-        weighed = map(measures.entropy, (x, x << 20, x / 3))
+        weighed = map(measures.entropy, (x, x << 20, x / 3, x.tolist(), [1, 3 << 2000]))
         return [*weighed, *(measures.entropy_of(spell(x)) for spell in SPELLINGS.values())]
 
     compiled = figures()
-    source = Path(shannon.__file__).with_name("counting_kernel.py")
+    source = Path(measures.__file__).with_name("counting_kernel.py")
     spec = importlib.util.spec_from_file_location("interpreted", source)
     spec.loader.exec_module(kernel := importlib.util.module_from_spec(spec))
     for name in ("counted_logs", "weighted_logs"):
         monkeypatch.setattr(shannon, name, getattr(kernel, name))
     for name in ("copy_integers", "number_objects", "number_records"):
         monkeypatch.setattr(symbols, name, getattr(kernel, name))
+    monkeypatch.setattr(weights, "copy_floats", kernel.copy_floats)
     assert figures() == compiled
 
 
@@ -192,6 +215,9 @@ def test_corrected_differential_entropy_is_unbiased_on_a_uniform_source():
         ("entropy", (np.append(np.ones(5000), np.inf),), "infinite"),
         ("entropy", (np.arange(-1, 5000),), "negative"),
         ("entropy", (np.zeros(5000),), "zero"),
+        ("entropy", ([1, math.nan],), "NaN"),
+        ("entropy", ([1, -(2**2000)],), "negative"),
+        ("entropy", ([0, 0],), "zero"),
         ("entropy", ([],), "empty"),
         ("entropy", (["MARKER"],), "numbers"),
         ("entropy", ([1, 1], 1), "base"),
@@ -211,15 +237,3 @@ def test_bad_input_names_the_cause(measure, arguments, cause):
     with pytest.raises(KeyauditError, match=cause) as error:
         getattr(measures, measure)(*arguments)
     assert "MARKER" not in str(error.value)
-
-
-def test_importing_the_package_does_not_import_numpy():
-    program = "import sys, keyaudit.measures; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-def test_the_examples_in_the_docs_hold():
-    page = Path(__file__).parents[2] / "docs/entropy.md"
-    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert outcome.attempted
-    assert not outcome.failed

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from keyaudit.measures.information.shannon import SMALLEST, shannon_bits
+from keyaudit.measures.information.symbols import Integers, Symbols
 from keyaudit.measures.logspace import Floats
-from keyaudit.measures.shannon import SMALLEST, shannon_bits
-from keyaudit.measures.symbols import Integers, Symbols
 
 MOST_BINS = 32
 MOST_CUTS = 64
@@ -25,7 +25,7 @@ def even_cuts(values: Symbols) -> Integers:
     bins = min(MOST_BINS, max(2, round(math.cbrt(below[-1]))))
     last = np.searchsorted(below, below[-1] * np.arange(1, bins) / bins)
     # A value that fills whole ranges is cut off on both sides.
-    cuts = np.union1d(last + 1, last[1:][np.diff(last) == 0])
+    cuts = np.array(sorted({*(last + 1), *last[1:][np.diff(last) == 0]}))
     return np.asarray(cuts[(below[cuts - 1] < below[-1]) & (cuts > 0)])
 
 

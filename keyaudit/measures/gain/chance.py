@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyaudit.measures.information.shannon import SMALLEST, shannon_bits
+from keyaudit.measures.information.symbols import Integers, Symbols
 from keyaudit.measures.logspace import LN2, Floats
-from keyaudit.measures.shannon import SMALLEST, shannon_bits
-from keyaudit.measures.symbols import Integers, Symbols
 
 BATCH = 32
 FEW_CELLS = 256
@@ -66,21 +66,34 @@ def _shuffled_rows(sizes: Integers, classes: Integers) -> Iterator[Floats]:
 
 
 def _drawn_tables(sizes: Integers, classes: Integers) -> Iterator[Floats]:
-    """The same by halving: each group's rows are dealt hypergeometrically between its halves."""
+    """The same, by drawing the table of counts that a shuffle would give, a row at a time."""
     rng, rows = np.random.default_rng(0), int(sizes.sum())
     few, many = sorted((sizes, classes), key=len)
     width = 1 << (len(many) - 1).bit_length()
     batch = max(BATCH, CELLS_A_BATCH // (len(few) * width))
+
+    def surprise(counts: Integers) -> Floats:
+        shares = counts / rows
+        return np.asarray(-(shares * np.log2(shares + SMALLEST)).sum(axis=1))
+
     while True:
-        left, joint = np.tile(np.pad(many, (0, width - len(many))), (batch, 1)), np.zeros(batch)
-        for size in few:
-            levels = [left]
-            while levels[-1].shape[1] > 1:
-                levels.append(levels[-1][:, ::2] + levels[-1][:, 1::2])
-            dealt = np.full((batch, 1), size)
-            for level in reversed(levels[:-1]):
-                first = rng.hypergeometric(level[:, ::2], level[:, 1::2], dealt)
-                dealt = np.stack((first, dealt - first), axis=2).reshape(batch, -1)
-            left = left - dealt
-            joint -= (dealt / rows * np.log2(dealt / rows + SMALLEST)).sum(axis=1)
-        yield joint
+        left = np.tile(np.pad(many, (0, width - len(many))), (batch, 1))
+        joint = np.zeros(batch)
+        for size in few[:-1]:
+            dealt = _deal(left, size, rng)
+            left -= dealt
+            joint += surprise(dealt)
+        yield joint + surprise(left)
+
+
+def _deal(piles: Integers, size: int, rng: np.random.Generator) -> Integers:
+    """How many of `size` random items come from each pile, for each row of 2**k piles.
+
+    The items are shared between the two halves of the piles, then their quarters, and so on.
+    """
+    if piles.shape[1] == 1:
+        return np.full(piles.shape, size)
+    first, second = piles[:, ::2], piles[:, 1::2]
+    from_pair = _deal(first + second, size, rng)
+    from_first = rng.hypergeometric(first, second, from_pair)
+    return np.stack((from_first, from_pair - from_first), axis=2).reshape(piles.shape)

@@ -1,18 +1,21 @@
 """The rows and columns of a table that can be weighed against a target."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.numbers import parse_numbers
-from keyaudit.inputs.tables import TOP_ROWS, Row, Table, is_total
+from keyaudit.inputs.tables import TOP_ROWS, Row, is_total, parse_in_parts
+from keyaudit.inputs.text import read_bytes, source_name
 from keyaudit.measures.gain.binning import even_cuts, in_ranges
+from keyaudit.measures.gain.cells import Grid
 from keyaudit.measures.gain.columns import Column, read_column
-from keyaudit.measures.symbols import Integers
+from keyaudit.measures.information.symbols import Integers
 
 BYTE_VALUES = range(256)
 
@@ -25,46 +28,68 @@ class Dataset:
     notes: list[str]  # What was left out, and why.
 
 
-def prepare(table: Table, target: str, prefix: int | None) -> Dataset:
+def read_dataset(path: str | Path, target: str, prefix: int | None, sheet: str | None) -> Dataset:
     """Keep the rows that are data and have a target. `prefix` cuts it to its first characters."""
-    position = table.position(target)
-    if table.starts_with_data(position):
-        raise KeyauditError(
-            f"{table.source} starts with data. Its first row must name the columns."
-        )
-    rows, lines, name, notes = table.rows, np.array(table.lines), table.header[position], []
-    if rows and is_total(rows[-1]) and not any(map(is_total, rows[:-1])):
-        notes.append(f"Line {lines[-1]} is left out, as a row of totals.")
-        rows, lines = rows[:-1], lines[:-1]
-    if len(rows) > 2 and _starts_with_units(rows, position):
-        notes.append(f"Line {lines[0]} is left out, as a row of units.")
-        rows, lines = rows[1:], lines[1:]
-    cells = [row[position].strip()[:prefix] for row in rows]
-    if not cells or not (goal := read_column(name, cells, as_text=bool(prefix))).distinct:
-        raise KeyauditError(f"{table.source} is empty: no row has a value for {name}.")
-    if missing := len(rows) - int(goal.present.sum()):
-        notes.append(f"Rows with no {name} are left out: {missing:,}.")
-        rows, lines = list(compress(rows, goal.present.tolist())), lines[goal.present]
+    source = source_name(path)
+    parts = parse_in_parts(read_bytes(path), source, [target], sheet)
+    top = next(parts)
+    position = top.position(target)
+    if top.starts_with_data(position):
+        raise KeyauditError(f"{source} starts with data. Its first row must name the columns.")
+    name, notes = top.header[position], []
+    grid = Grid.read(chain([top], parts), len(top.header))
+    for line, kind in _other_rows(grid, position):
+        notes.append(f"Line {line} is left out, as a row of {kind}.")
+        grid = grid.select(grid.lines != line)
+
+    cells = grid.columns[position].respell(lambda text: text.strip()[:prefix])
+    if not cells.texts or not (goal := read_column(name, cells, as_text=bool(prefix))).distinct:
+        raise KeyauditError(f"{source} is empty: no row has a value for {name}.")
+    if goal.missing:
+        notes.append(f"Rows with no {name} are left out: {goal.missing:,}.")
+        grid = grid.select(goal.present)
         goal = replace(goal, symbols=goal.symbols[goal.present])
+
     columns = []
-    for index, title in enumerate(_titles(table.header)):
+    for index, title in enumerate(_titles(top.header)):
         if index != position:
-            column = read_column(title, [row[index] for row in rows])
-            if column.distinct or table.header[index]:
+            column = read_column(title, grid.columns[index])
+            if column.distinct or top.header[index]:
                 columns.append(column)
     if not columns:
-        raise KeyauditError(f"{table.source} has no column besides the target.")
-    return Dataset(_as_classes(goal), columns, lines, notes)
+        raise KeyauditError(f"{source} has no column besides the target.")
+    return Dataset(_as_classes(goal), columns, grid.lines, notes)
 
 
-def _starts_with_units(rows: Sequence[Row], target: int) -> bool:
+def _other_rows(grid: Grid, target: int) -> Iterator[tuple[int, str]]:
+    """The lines that are not data, and what they are."""
+    if len(grid.lines) and _ends_with_totals(grid):
+        yield grid.lines[-1], "totals"
+    if len(grid.lines) > 2 and _starts_with_units(grid, target):
+        yield grid.lines[0], "units"
+
+
+def _ends_with_totals(grid: Grid) -> bool:
+    """Whether the last row is labelled so, and no other row has that label."""
+    last = grid.row(-1)
+    labels = next(cells for cells, text in zip(grid.columns, last, strict=True) if text.strip())
+    return is_total(last) and labels.counts()[labels.codes[-1]] == 1
+
+
+def _starts_with_units(grid: Grid, target: int) -> bool:
     """Whether the first row has only text above numbers, and a target that no other row has."""
-    first, *rest = rows[:TOP_ROWS]
-    if any(row[target] == first[target] for row in rows[1:]):
+    goal = grid.columns[target]
+    if goal.counts()[goal.codes[0]] > 1:
         return False
-    unread = [np.isnan(parse_numbers(column)) for column in zip(first, *rest, strict=True)]
-    above = [(cell, gaps[0]) for cell, gaps in zip(first, unread, strict=True) if not any(gaps[1:])]
-    return any(cell.strip() for cell, _ in above) and all(is_text for _, is_text in above)
+    rows = [grid.row(index) for index in range(min(TOP_ROWS, len(grid.lines)))]
+    above_numbers = []
+    for column in zip(*rows, strict=True):
+        is_text = np.isnan(parse_numbers(column))
+        if not is_text[1:].any():
+            if not is_text[0]:
+                return False
+            above_numbers.append(column[0])
+    return any(map(str.strip, above_numbers))
 
 
 def _as_classes(goal: Column) -> Column:
@@ -81,12 +106,12 @@ def _as_classes(goal: Column) -> Column:
     labels = [f"{goal.labels[start]} to {goal.labels[end - 1]}" for start, end in ends]
     binned = f"its {goal.distinct:,} values are taken as {len(labels)} ranges"
     note = f"{goal.note}; {binned}" if goal.note else binned
-    return Column(goal.name, goal.kind, in_ranges(goal.symbols, cuts), labels, len(labels), note)
+    return Column(goal.name, goal.kind, in_ranges(goal.symbols, cuts), labels, note)
 
 
 def _holds_bytes(column: Column) -> bool:
     few = column.distinct <= min(len(BYTE_VALUES), len(column.symbols) // 2)
-    return few and all(number in BYTE_VALUES for number in parse_numbers(column.labels[:-1]))
+    return few and all(number in BYTE_VALUES for number in parse_numbers(column.labels))
 
 
 def _titles(header: Row) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Literal
 from keyaudit.measures.gain.binning import best_cuts, even_cuts, in_ranges
 from keyaudit.measures.gain.chance import Evidence, gain_bits, weigh
 from keyaudit.measures.gain.columns import Column
-from keyaudit.measures.shannon import shannon_bits
-from keyaudit.measures.symbols import Integers, Symbols
+from keyaudit.measures.information.shannon import shannon_bits
+from keyaudit.measures.information.symbols import Integers, Symbols
 
 FALSE_ALARM = 0.01  # For a whole table, however many columns it has.
 

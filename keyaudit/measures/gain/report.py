@@ -8,13 +8,13 @@ from pathlib import Path
 from keyaudit import blocks
 from keyaudit.blocks import Block, Bullets, Cell, Heading, Paragraph, Verdict
 from keyaudit.findings import Finding, Location, Report, Rule, Severity
-from keyaudit.inputs.tables import read_table
-from keyaudit.measures.bias import Support
+from keyaudit.inputs.text import source_name
 from keyaudit.measures.gain.columns import Column
-from keyaudit.measures.gain.dataset import prepare
+from keyaudit.measures.gain.dataset import read_dataset
 from keyaudit.measures.gain.ranking import FALSE_ALARM, Split, rank_splits
 from keyaudit.measures.gain.tree import FEW_ROWS, TreeGrower
-from keyaudit.measures.shannon import shannon_bits
+from keyaudit.measures.information.bias import Support
+from keyaudit.measures.information.shannon import shannon_bits
 
 PREDICTS_TARGET = Rule(
     id="column-predicts-target",
@@ -45,17 +45,14 @@ def gain_report(
     sheet: str | None = None,
 ) -> Report:
     """Rank a table's columns by what they give away about `target`, or its first characters."""
-    table = read_table(path, [target], sheet)
-    data = prepare(table, target, prefix)
+    source, data = source_name(path), read_dataset(path, target, prefix, sheet)
     goal, columns, notes = data.target, data.columns, list(data.notes)
     splits = rank_splits(columns, goal.symbols)
     bits = shannon_bits(goal.symbols.counts())
     notes += [f"{column.name}: {column.note}." for column in (goal, *columns) if column.note]
     if not (support := Support.of(goal.symbols.counts())).enough:
         notes.append(f"{goal.name}: {support.explain()}")
-    findings = tuple(
-        _finding(s, goal, bits, table.source) for s in splits if s.outcome == "predicts"
-    )
+    findings = tuple(_finding(s, goal, bits, source) for s in splits if s.outcome == "predicts")
     result = {
         "target": goal.name,
         "rows": len(data.lines),
@@ -74,7 +71,7 @@ def gain_report(
         body += [Heading("Decision tree"), tree]
         if not show:
             body.append(Paragraph("Pass --show to see the cells' values.", "muted"))
-    title = f"What predicts {goal.name} in {table.source} ({len(data.lines):,} rows)"
+    title = f"What predicts {goal.name} in {source} ({len(data.lines):,} rows)"
     return Report("gain", title, result, tuple(body), findings)
 
 
@@ -84,7 +81,7 @@ def _figures(split: Split) -> dict[str, object]:
         "kind": split.column.kind,
         "outcome": split.outcome,
         "distinct": split.column.distinct,
-        "missing": int((~split.column.present).sum()),
+        "missing": split.column.missing,
         "raw_gain_bits": split.evidence.gain,
         "chance_bits": split.evidence.chance,
         "excess_bits": split.evidence.excess,
@@ -124,8 +121,8 @@ def _row(split: Split) -> tuple[str | Cell, ...]:
         (column.distinct, "value") if split.cuts is None else (len(split.cuts) + 1, "range")
     )
     reading = f"{count:,} {noun}{'s' * (count != 1)}"
-    if missing := int((~column.present).sum()):
-        reading += f", {missing:,} missing"
+    if column.missing:
+        reading += f", {column.missing:,} missing"
     figures = [f"{figure:.4f}" for figure in (evidence.gain, evidence.chance, split.ratio)]
     shown = ["-"] * 3 if split.outcome == "identifier" else figures
     return column.name, reading, *shown, OUTCOMES[split.outcome]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from keyaudit.blocks import Tree
 from keyaudit.measures.gain.columns import Column
 from keyaudit.measures.gain.ranking import Split, rank_splits
-from keyaudit.measures.symbols import Integers
+from keyaudit.measures.information.symbols import Integers
 
 MOST_BRANCHES = 12
 FEW_ROWS = 50  # A smaller table could prove nothing, so its tree is drawn whole, with doubts.

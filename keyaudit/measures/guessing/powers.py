@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from keyaudit.measures.groups import Groups, flatten, sharpen
+from keyaudit.measures.guessing.groups import Groups, flatten, sharpen
 from keyaudit.measures.logspace import LN2, Floats, log_sum
 
 MAX_LISTED_GROUPS = 1 << 22

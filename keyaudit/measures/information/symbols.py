@@ -9,7 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError
-from keyaudit.measures.counting_kernel import copy_integers, number_objects, number_records
+from keyaudit.measures.counting_kernel import (
+    copy_integers,
+    number_objects,
+    number_records,
+)
 from keyaudit.measures.weights import check_lengths
 
 Observations: TypeAlias = Iterable[Hashable] | NDArray[Any]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from keyaudit.measures.curve import GuessCurve
+from keyaudit.measures.guessing.curve import GuessCurve
 from keyaudit.measures.logspace import LN2, Floats, log_difference, log_sum, log_sums
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from keyaudit.measures.distribution import Distribution
+    from keyaudit.measures.guessing.distribution import Distribution
 
 UNIFORM_WITHIN = 1e-9
 NOTABLE_BITS = 2.0

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError
+from keyaudit.measures.information.shannon import shannon_bits
 from keyaudit.measures.logspace import LN2
-from keyaudit.measures.shannon import shannon_bits
 
 Correction: TypeAlias = Literal["miller-madow", "chao-shen"] | None
 

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 
 from keyaudit.findings import KeyauditError
-from keyaudit.measures.bias import FEWEST_SAMPLES, SmallSampleWarning
+from keyaudit.measures.information.bias import FEWEST_SAMPLES, SmallSampleWarning
 from keyaudit.measures.logspace import LN2, Floats
 from keyaudit.measures.units import Base, in_base
 from keyaudit.measures.weights import Weights, as_numbers

@@ -10,8 +10,8 @@ from functools import reduce
 import numpy as np
 
 from keyaudit.findings import KeyauditError
-from keyaudit.measures.bias import Correction, Support, corrected_bits, warn_if_small
-from keyaudit.measures.symbols import Observations, Symbols, encode
+from keyaudit.measures.information.bias import Correction, Support, corrected_bits, warn_if_small
+from keyaudit.measures.information.symbols import Observations, Symbols, encode
 from keyaudit.measures.units import Base, in_base
 from keyaudit.measures.weights import check_lengths, whole_number
 

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError
-from keyaudit.measures.bias import Correction, corrected_bits, warn_if_small
-from keyaudit.measures.distribution import Distribution
+from keyaudit.measures.guessing.distribution import Distribution
+from keyaudit.measures.information.bias import Correction, corrected_bits, warn_if_small
+from keyaudit.measures.information.shannon import shannon_bits
+from keyaudit.measures.information.symbols import encode
 from keyaudit.measures.logspace import Floats, log_of, logs_of
-from keyaudit.measures.shannon import shannon_bits
-from keyaudit.measures.symbols import encode
 from keyaudit.measures.units import Base, in_base
 from keyaudit.measures.weights import (
     Weights,
@@ -101,19 +101,31 @@ def kl_divergence(p: WeightsOrText, q: WeightsOrText, base: Base = 2) -> float:
 
 
 def _weights(p: WeightsOrText) -> NDArray[Any]:
-    return encode(p).counts() if isinstance(p, str | bytes | bytearray) else as_numbers(p)
+    if isinstance(p, str | bytes | bytearray):
+        return encode(p).counts()
+    return as_numbers(p, scalable=True)
 
 
 def _aligned(p: WeightsOrText, q: WeightsOrText) -> tuple[Floats, Floats]:
     """Both probabilities of each outcome that p allows. Named outcomes are matched by name."""
-    first: Weights
-    second: Weights
-    first, second = (Counter(w) if isinstance(w, str | bytes | bytearray) else w for w in (p, q))
-    if isinstance(first, Mapping) and isinstance(second, Mapping):
+    first, second = _by_name(p), _by_name(q)
+    if first is not None and second is not None:
         names = {**first, **second}
-        first, second = [first.get(n, 0) for n in names], [second.get(n, 0) for n in names]
-    elif isinstance(first, Mapping) or isinstance(second, Mapping):
+        p, q = [first.get(name, 0) for name in names], [second.get(name, 0) for name in names]
+    elif any(isinstance(weights, Mapping | str | bytes | bytearray) for weights in (p, q)):
         raise KeyauditError("p and q must both name their outcomes, or both be lists.")
-    truth, belief = as_probabilities(first), as_probabilities(second)
+    truth, belief = as_probabilities(_weights(p)), as_probabilities(_weights(q))
     check_lengths(len(truth), len(belief))
     return (truth, belief) if truth.all() else (truth[truth > 0], belief[truth > 0])
+
+
+def _by_name(weights: Any) -> Mapping[Any, float] | None:
+    """A pandas Series names its outcomes too, and `value_counts()` lists them in any order."""
+    if isinstance(weights, str | bytes | bytearray):
+        return Counter(weights)
+    if not hasattr(weights, "items"):
+        return None
+    named: Counter[Any] = Counter()
+    for name, weight in weights.items():
+        named[name] += weight
+    return named

@@ -11,13 +11,7 @@ from numpy.typing import ArrayLike
 from keyaudit.blocks import LineChart, Series
 from keyaudit.findings import KeyauditError
 from keyaudit.measures.logspace import Floats, log_difference, log_of, logs_of, nearest_integer
-from keyaudit.measures.weights import (
-    Weights,
-    as_numbers,
-    check_chance,
-    check_lengths,
-    checked_weights,
-)
+from keyaudit.measures.weights import Weights, as_numbers, check_chance, check_lengths, tally
 
 # A chance counts as reached within this many bits, or ten tenths might never make a half.
 ROUNDING = 1e-12
@@ -54,14 +48,7 @@ class GuessCurve:
 
         `weights` are counts or importance weights. A secret of infinite bits never falls.
         """
-        bits = _as_bits(guess_bits)
-        if weights is None:
-            steps, heights = np.unique(bits, return_counts=True)
-        else:
-            sizes, _ = checked_weights(weights)
-            check_lengths(len(bits), len(sizes))
-            steps, step_of = np.unique(bits, return_inverse=True)
-            heights = np.bincount(step_of, sizes)
+        steps, heights = tally(_as_bits(guess_bits), weights)
         fallen = np.cumsum(heights, dtype=np.float64)
         shares = logs_of(np.concatenate(([0], fallen / fallen[-1])))
         return cls(np.repeat(steps, 2), np.repeat(shares, 2)[1:-1])

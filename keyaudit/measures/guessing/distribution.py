@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from keyaudit.findings import KeyauditError
-from keyaudit.measures import models
-from keyaudit.measures.curve import GuessCurve
-from keyaudit.measures.explanation import explain
+from keyaudit.measures.guessing import models
+from keyaudit.measures.guessing.curve import GuessCurve
+from keyaudit.measures.guessing.explanation import explain
 from keyaudit.measures.logspace import (
     LN2,
     log_difference,
@@ -23,9 +23,11 @@ from keyaudit.measures.logspace import (
 )
 from keyaudit.measures.weights import (
     Weights,
+    as_numbers,
     check_chance,
     check_sum,
     checked_weights,
+    tally,
     whole_number,
 )
 
@@ -53,10 +55,18 @@ class Distribution:
             raise KeyauditError(f"a distribution can span at most {MAX_BITS:,} bits.")
 
     @classmethod
-    def from_counts(cls, counts: Weights) -> Self:
-        """Outcomes in proportion to these counts or probabilities, or to a mapping's values."""
-        weights, outcomes = np.unique(checked_weights(counts)[0], return_counts=True)
-        return cls(models.listed(logs_of(weights), logs_of(outcomes)))
+    def from_counts(cls, counts: Weights, outcomes: Weights | None = None) -> Self:
+        """Outcomes in proportion to these counts or probabilities, or to a mapping's values.
+
+        `outcomes` says how many outcomes have each count, where that is not one.
+        """
+        repeats = None if outcomes is None else as_numbers(outcomes, "numbers of outcomes")
+        weights, sizes = tally(checked_weights(counts, "counts")[0], repeats)
+        if (sizes % 1).any():
+            raise KeyauditError("a number of outcomes must be a whole number.")
+        if not sizes[weights > 0].any():
+            raise KeyauditError("counts cannot all be zero.")
+        return cls(models.listed(logs_of(weights), logs_of(sizes)))
 
     @classmethod
     def from_groups(cls, groups: Iterable[tuple[float | Fraction, int]]) -> Self:
@@ -90,7 +100,8 @@ class Distribution:
     def iid(cls, p: "Weights | Distribution", length: int) -> Self:
         """A string of independent symbols, each drawn by the weights or the distribution p."""
         symbol = p if isinstance(p, Distribution) else cls.from_counts(p)
-        return cls(models.Repeated(symbol._model, whole_number(length, "the length", 1)))
+        symbols = whole_number(length, "the length")
+        return cls(models.Repeated(symbol._model, symbols)) if symbols else cls.uniform(0)
 
     @classmethod
     def zipf(cls, n: int, s: float) -> Self:
@@ -98,7 +109,7 @@ class Distribution:
         outcomes = whole_number(n, "the number of outcomes", 1)
         if not 0 <= s < math.inf:
             raise KeyauditError("a Zipf exponent cannot be negative, NaN or infinite.")
-        return cls(models.zipf(outcomes, s)) if s else cls.uniform(math.log2(outcomes))
+        return cls(models.zipf(outcomes, float(s))) if s else cls.uniform(math.log2(outcomes))
 
     @classmethod
     def mixture(cls, parts: Iterable[tuple[float | Fraction, "Distribution"]]) -> Self:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from keyaudit.findings import KeyauditError
+from keyaudit.measures.information.shannon import shannon_bits
 from keyaudit.measures.logspace import Floats
-from keyaudit.measures.shannon import shannon_bits
 from keyaudit.measures.units import Base, in_base
 from keyaudit.measures.weights import Weights, as_probabilities
 

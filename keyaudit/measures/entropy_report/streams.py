@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from keyaudit.measures.counting_kernel import count_bytes
-from keyaudit.measures.symbols import Integers
+from keyaudit.measures.information.symbols import Integers
 
 CHUNK = 1 << 20
 HEAD = 1 << 18

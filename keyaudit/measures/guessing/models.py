@@ -11,8 +11,8 @@ from typing import Protocol
 
 import numpy as np
 
-from keyaudit.measures import powers
-from keyaudit.measures.groups import Groups, renyi_mean, sharpen
+from keyaudit.measures.guessing import powers
+from keyaudit.measures.guessing.groups import Groups, renyi_mean, sharpen
 from keyaudit.measures.logspace import LN2, Floats, log_difference, log_sum
 
 ZIPF_LISTED = 1 << 20
