@@ -4,9 +4,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
+
+import msgspec
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.numbers import parse_numbers
@@ -25,11 +28,15 @@ COUNT_NAMES = (
     *("count", "counts", "frequency", "freq", "occurrences", "weight", "probability"),
     *("n", "p", "users", "accounts"),
 )
+LINE_END = re.compile(r"\r\n?|\n")
+# What Markdown, SQL shells and PowerShell draw around a header. No count is on such a line.
+RULE_LINE = re.compile(r"^[|+: ]*---[-|+: ]*(?=\r?$)", re.MULTILINE)
 UNIQ_LINE = re.compile(r"(?= |\d{7} ) *(\d+)(?: (.*))?")
 SPACED_LINES = (
-    re.compile(r"(\d+) +([^\t]+) (\d+)"),
+    re.compile(r"(\d+) +([^\t]+) (\d+)"),  # A rank, a label and a count.
     re.compile(r"(\d+) +([^\t]*)"),
     re.compile(r"([^\t]*[^\s,;|]) +(-?[\d.]+)"),
+    re.compile(r"([^\t,;|]+)[:=](\d+)"),  # As in Pwned Passwords files.
 )
 SPACED_HEADER = re.compile(r"[^\d,;|\t]+")
 MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -61,12 +68,16 @@ def parse_weights(text: str, what: str) -> list[float]:
 def read_frequencies(
     path: str | Path, column: str | None = None, grouped: bool = False
 ) -> Frequencies:
-    """A table with a column of counts, or the output of `uniq -c`.
+    """A table with a column of counts, the output of `uniq -c`, or a list.
 
     `column` is a name or a number from 1. With `grouped`, each row is a count and then the
     number of outcomes that have it.
     """
-    table, position = _read(read_bytes(path), source_name(path), column)
+    data, source = read_bytes(path), source_name(path)
+    content = data if data.startswith(ZIP_SIGNATURE) else RULE_LINE.sub("", decode(data, source))
+    if isinstance(content, str) and not (column or grouped) and (listed := _listed(content)):
+        return Frequencies(listed, [1] * len(listed), "a list of counts")
+    table, position = _tabled(content, source, column)
     first = table.rows[0]
     numeric = [i for i in range(len(first)) if _is_numeric(table, i)]
     if not numeric and position is None:
@@ -88,9 +99,20 @@ def read_frequencies(
     return Frequencies(weights, [1] * len(weights), f"column {position + 1} as the counts")
 
 
-def _read(data: bytes, source: str, column: str | None) -> tuple[Table, int | None]:
+def _listed(text: str) -> list[float] | None:
+    """The counts in a JSON array or object, or on a single line."""
+    with suppress(msgspec.DecodeError):
+        counts = msgspec.json.decode(text, type=list[float] | dict[str, float])
+        return list(counts.values() if isinstance(counts, dict) else counts)
+    # `uniq -c` starts its lines with spaces.
+    if not text.startswith(" ") and not LINE_END.search(text.strip()):
+        with suppress(KeyauditError):
+            return parse_weights(text, "counts")
+    return None
+
+
+def _tabled(content: bytes | str, source: str, column: str | None) -> tuple[Table, int | None]:
     """The table, and the position of its counts where a name or the layout gives it."""
-    content = data if data.startswith(ZIP_SIGNATURE) else decode(data, source)
     position = int(column) - 1 if column and column.isdecimal() else None
     names = [column] if column and position is None else COUNT_NAMES
     spaced = _spaced(content, source) if isinstance(content, str) else None
@@ -106,8 +128,8 @@ def _read(data: bytes, source: str, column: str | None) -> tuple[Table, int | No
 
 
 def _spaced(text: str, source: str) -> tuple[Table, int | None] | None:
-    """Lines that start or end with a count beside a space. Their labels may hold any separator."""
-    numbered = [pair for pair in enumerate(re.split(r"\r\n?|\n", text), 1) if pair[1].strip()]
+    """Lines that start or end with a count, in no table's form. Labels may hold any separator."""
+    numbered = [pair for pair in enumerate(LINE_END.split(text), 1) if pair[1].strip()]
     titled = bool(numbered and SPACED_HEADER.fullmatch(numbered[0][1]))
     names, body = numbered[0][1].split() if titled else [], numbered[titled:]
     for pattern in (UNIQ_LINE, *SPACED_LINES):
@@ -131,15 +153,16 @@ def _delimited(content: bytes | str, source: str, names: Sequence[str]) -> Table
             break
         above.append(Table(source, tuple(map(str.strip, first)), [], []))
     else:
-        raise KeyauditError(f"{source} is empty, or has no counts.")
+        raise KeyauditError(
+            f"{source} is empty, or has no counts. To count a list's lines, pipe it through "
+            "'sort | uniq -c'."
+        )
     if any(header.find(*names) is not None for header in above):
         return parse_table(content, source, names)
     body += rows
     for line, row in body:
         if len(row) != len(first):
             raise KeyauditError(f"{source}:{line} does not have as many cells as the first row.")
-    if len(body) == 1 and not any(map(math.isnan, parse_numbers(first))):
-        body = [(line, (cell,)) for cell in first]
     lines, cells = zip(*body, strict=True)
     return Table(source, above[-1].header if above else ("",) * len(cells[0]), cells, lines)
 

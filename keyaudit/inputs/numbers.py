@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
+from itertools import product
 
 # Each pattern is paired with the translation that makes it a Python float.
 NUMBER_STYLES = (
@@ -19,8 +20,15 @@ NUMBER_STYLES = (
         str.maketrans(",", ".", ". '"),
     ),
 )
-DAY_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y")
-TIME_FORMATS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+CURRENCIES = str.maketrans("", "", "$€£¥")
+ACCOUNTING_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+DAY_FORMATS = (
+    *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y"),
+    *("%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"),
+)
+TIME_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p")
+FORMATS = (*DAY_FORMATS, *TIME_FORMATS, *map(" ".join, product(DAY_FORMATS, TIME_FORMATS)))
+TWO_NUMBERS = re.compile(r"\d\D+\d")  # Every format has them, and most labels do not.
 
 
 def parse_numbers(cells: Sequence[str]) -> list[float]:
@@ -37,12 +45,13 @@ def parse_numbers(cells: Sequence[str]) -> list[float]:
 
 
 def parse_dates(cells: Sequence[str]) -> list[list[float]]:
-    """The cells as seconds since 1970, for each format that reads them all.
+    """Dates or times of day as seconds, for each format that reads them all.
 
     Two readings mean that the day and the month cannot be told apart.
     """
-    formats = [day + time for day in DAY_FORMATS for time in TIME_FORMATS]
-    parsers: list[Callable[[str], datetime]] = [partial(_formatted, each) for each in formats]
+    if not all(map(TWO_NUMBERS.search, cells)):
+        return []
+    parsers: list[Callable[[str], datetime]] = [partial(_formatted, each) for each in FORMATS]
     readings = []
     for parse in [datetime.fromisoformat, *parsers]:
         with suppress(ValueError):
@@ -56,7 +65,9 @@ def _formatted(pattern: str, cell: str) -> datetime:
 
 
 def _number(cell: str, pattern: re.Pattern[str], table: dict[int, int | None]) -> float:
-    digits = cell.removesuffix("%").strip("$€£¥ ")
+    if negative := ACCOUNTING_NEGATIVE.fullmatch(cell):
+        cell = "-" + (negative[1] or negative[2])
+    digits = cell.removesuffix("%").translate(CURRENCIES).strip()
     try:
         value = float(digits.translate(table) if pattern.fullmatch(digits) else "nan")
     except ValueError:

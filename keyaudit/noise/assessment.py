@@ -29,6 +29,7 @@ def assess_source(
     *,
     min_entropy: float | None = None,
     layout: Layout = "auto",
+    column: str | None = None,
     truncate: bool = False,
     iid: bool = False,
     seed: int = 0,
@@ -38,19 +39,19 @@ def assess_source(
 ) -> SourceAssessment:
     """Estimate the min-entropy of raw samples, each `bits` wide, by NIST SP 800-90B.
 
-    `samples` is a path, a file's content as bytes, or the values themselves. A result under
-    `min_entropy` bits a sample fails. `truncate` keeps only the first 1,000,000 bits of the bit
-    string. `iid` asks for the IID track, whose shuffles follow from `seed`. `restart` holds 1,000
-    samples from each of 1,000 restarts. `conditioner` names a vetted function that takes `block`
-    samples at a time.
+    `samples` is a path, a file's content as bytes, or the values themselves. `column` picks them
+    out of a table. A result under `min_entropy` bits a sample fails. `truncate` keeps only the
+    first 1,000,000 bits of the bit string. `iid` asks for the IID track, whose shuffles follow from
+    `seed`. `restart` holds 1,000 samples from each of 1,000 restarts. `conditioner` names a vetted
+    function that takes `block` samples at a time.
     """
     _check_options(bits, min_entropy, seed, conditioner, block)
     function = vetted_function(conditioner) if conditioner else None
-    values = _load(samples, bits, layout, "the input")
+    values = _load(samples, bits, layout, column, "the input")
     symbols = Symbols.of(values)
     datasets = {"samples": symbols}
     if restart is not None:
-        rows, columns = rows_and_columns(_load(restart, bits, layout, "the restart data"))
+        rows, columns = rows_and_columns(_load(restart, bits, layout, column, "the restart data"))
         datasets |= {"restart rows": rows, "restart columns": columns}
     tests = dict(_test_iid(datasets, seed)) if iid else {}
     is_iid = bool(tests) and all(test.passed for test in tests.values())
@@ -84,15 +85,17 @@ def _check_options(
         raise KeyauditError("a block is a positive number of samples, and needs a conditioner.")
 
 
-def _load(samples: Samples, bits: int, layout: Layout, name: str) -> Bytes:
+def _load(samples: Samples, bits: int, layout: Layout, column: str | None, name: str) -> Bytes:
     if isinstance(samples, str | os.PathLike):
         path = os.fspath(samples)
         data = read_bytes(path, MAX_SAMPLE_FILE_BYTES)
-        return parse_samples(data, bits, layout, source_name(path))
+        return parse_samples(data, bits, layout, source_name(path), column)
     if isinstance(samples, bytes | bytearray):
-        return parse_samples(bytes(samples), bits, layout, name)
-    if layout != "auto":
-        raise KeyauditError("a layout describes a file or bytes, not an array of samples.")
+        return parse_samples(bytes(samples), bits, layout, name, column)
+    if layout != "auto" or column:
+        raise KeyauditError(
+            "a layout or a column describes a file or bytes, not an array of samples."
+        )
     return checked_samples(samples, bits, name)
 
 

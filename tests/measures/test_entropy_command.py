@@ -48,6 +48,12 @@ def test_worked_values(cli, result, arguments, shannon, least):
     [
         "1234\n56\n7\n",
         "1234,56,7\n",
+        "1234 56 0 7\n",
+        "[1234,56,7]",
+        '{\n  "a": 1234,\n  "b,": 56,\n  "7": 7\n}\n',
+        "5BAA61E4:1234\r\n7C4A8D09:56\r\n00000005:7\r\n",
+        "| word | count |\n|:---|---:|\n| a | 1234 |\n| b | 56 |\n| c | 7 |\n",
+        "Count Name\r\n----- ----\r\n 1234 a\r\n   56 b\r\n    7 ---\r\n",
         "count\n1234\n56\n7\n",
         "n,1234\ne,56\nt,7\n",
         "Tally\n\na,1234\nb,56\nc,7\n",
@@ -66,6 +72,10 @@ def test_frequency_tables_in_every_layout(result, table):
     found = result("--counts", "-", stdin=table)
     assert found["shannon_bits"] == pytest.approx(stats.entropy([1234, 56, 7], base=2))
     assert found["samples"] == 1297
+
+
+def test_one_line_of_uniq_is_one_outcome(result):
+    assert result("--counts", "-", stdin="      5 1234\n")["shannon_bits"] == 0
 
 
 def test_two_columns_of_numbers_need_a_choice(cli, result):

@@ -1,5 +1,6 @@
 import csv
 import math
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -100,11 +101,22 @@ def test_a_numeric_code_that_has_no_order_is_still_found(gain, rng):
     assert result["gains"]["port"] == pytest.approx(result["target_bits"])
 
 
-@pytest.mark.parametrize("spelling", ["{:%Y-%m-%d}", "{:%d/%m/%Y}", "{:%m/%d/%Y}", "{:%d %b %Y}"])
-def test_dates_that_all_differ_are_ordered_and_no_id(gain, spelling):
-    days = (np.datetime64("2026-01-01") + np.arange(200).astype("m8[D]")).tolist()
-    result = gain(day=map(spelling.format, days), late=np.arange(200) >= 100).json["result"]
-    assert result["gains"]["day"] == pytest.approx(1)
+@pytest.mark.parametrize(
+    "spelling",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d-%m-%Y %H:%M", "%d %b %Y", "%H:%M:%S", "%I:%M %p"],
+)
+def test_dates_and_times_that_all_differ_are_ordered_and_no_id(gain, spelling):
+    moments = [datetime(2026, 1, 1) + n * timedelta(days=1, minutes=7) for n in range(200)]
+    cells = [moment.strftime(spelling) for moment in moments]
+    result = gain(when=cells, late=np.arange(200) >= 100).json["result"]
+    assert result["gains"]["when"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("negative", ["-{}", "({})", "{}-", "-${}", "(€{})"])
+def test_negative_numbers_as_accounts_spell_them(gain, negative):
+    cells = [negative.format(-n) if n < 0 else n for n in range(-100, 100)]
+    result = gain(balance=cells, low=np.arange(200) < 50).json["result"]
+    assert result["gains"]["balance"] == pytest.approx(result["target_bits"])
 
 
 def test_a_prefix_keeps_its_case_and_a_label_does_not(gain, rng):

@@ -4,6 +4,7 @@ import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 
 from keyaudit.findings import KeyauditError
@@ -17,9 +18,9 @@ LINES = "\n".join(map(str, BYTES)) + "\n"
 DIGITS = "".join(map(str, BITS))
 
 
-def read(data, bits=8, layout="auto"):
+def read(data, bits=8, layout="auto", column=None):
     data = data.encode() if isinstance(data, str) else data
-    return parse_samples(data, bits, layout, "noise").tolist()
+    return parse_samples(data, bits, layout, "noise", column).tolist()
 
 
 def saved(save):
@@ -59,6 +60,42 @@ def test_numbers_as_people_save_them(form):
 )
 def test_bits_as_text(text):
     assert read(text, 1) == BITS
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "column"),
+    [
+        ("Capture 3\n\ntime,ADC,ok\n", "2027-01-04 10:00:{0},{1},yes\n", "adc"),
+        ("time;adc\r\n", "0,{0};{1}\r\n", "2"),
+        ("", "{1}\t{0}\n", "1"),
+        ("# n   value\n", "{0:6} {1:#6x}\n", "2"),
+    ],
+)
+def test_a_column_of_a_table(header, row, column):
+    text = header + "".join(row.format(*pair) for pair in enumerate(BYTES))
+    assert read(text, column=column) == BYTES
+
+
+def test_a_column_of_a_workbook():
+    book = openpyxl.Workbook()
+    for row in [("n", "bit"), *enumerate(BITS)]:
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    assert read(file.getvalue(), 1, column="bit") == BITS
+
+
+@pytest.mark.parametrize(
+    ("layout", "column", "cause"),
+    [
+        ("auto", "volts", "no column named 'volts'"),
+        ("auto", "3", "no samples in column 3"),
+        ("auto", "value", "line 4 is not a decimal number"),
+        ("packed", "value", "has no columns"),
+    ],
+)
+def test_a_column_that_cannot_be_read(layout, column, cause):
+    with pytest.raises(KeyauditError, match=cause):
+        read("n,value\n0,7\n\n1,stall\n2,9\n", 8, layout, column)
 
 
 def test_named_layouts():
