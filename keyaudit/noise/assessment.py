@@ -16,9 +16,9 @@ from keyaudit.noise.conditioning import condition, vetted_function
 from keyaudit.noise.estimators import estimate_all, estimate_iid
 from keyaudit.noise.iid import IidResult, check_iid
 from keyaudit.noise.restart import check_restarts, rows_and_columns
-from keyaudit.noise.result import STANDARD_SAMPLES, RankedEstimate, SourceAssessment
+from keyaudit.noise.result import RankedEstimate, SourceAssessment
 from keyaudit.noise.rules import review
-from keyaudit.noise.sequence import Bytes, Symbols, bitstring
+from keyaudit.noise.sequence import STANDARD_SAMPLES, Bytes, Symbols, bitstring
 
 Samples = str | os.PathLike[str] | bytes | bytearray | NDArray[Any] | Iterable[int]
 
@@ -119,5 +119,5 @@ def _test_iid(datasets: dict[str, Symbols], seed: int) -> Iterator[tuple[str, Ii
     for name, symbols in datasets.items():
         if symbols.alphabet > 1:
             yield name, (test := check_iid(symbols, seed))
-            if not test.passed:
+            if test.failures:
                 return

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from keyaudit.blocks import Bar, Bars, Block, Cell, Facts, Heading, Paragraph, Table, Tone, Verdict
 from keyaudit.findings import Report
 from keyaudit.noise.conditioning import FULL_ENTROPY_MARGIN, Conditioning
-from keyaudit.noise.iid import SIGNIFICANCE, IidResult
+from keyaudit.noise.iid import IidResult
 from keyaudit.noise.restart import RestartResult
 from keyaudit.noise.result import RankedEstimate, SourceAssessment
 
@@ -25,7 +25,6 @@ ESTIMATORS = {
     "multi_mmc": ("Markov predictor", "values that follow from the last few"),
     "lz78y": ("LZ78Y predictor", "sequences that tend to continue the same way"),
 }
-OUTCOMES = {True: Cell("pass", "good"), False: Cell("fail", "bad")}
 LIMITS = (
     "This is an estimate, not a certification, and it holds only for raw noise. Hashed, encrypted "
     "or whitened output and tokens always look perfect here, however guessable they are: audit "
@@ -129,19 +128,16 @@ def _diagnosis(result: SourceAssessment) -> str:
 
 
 def _iid_table(test: IidResult) -> Table:
-    rows = [
-        (name, f"p = {p:.3g}", "", OUTCOMES[p >= SIGNIFICANCE]) for name, p in test.p_values.items()
-    ]
-    rows += [
-        (
-            name,
-            f"{round(rank.value, 3):,}",
-            f"{rank.below:,} / {rank.equal:,} / {rank.above:,}",
-            OUTCOMES[rank.passed],
-        )
-        for name, rank in test.rankings.items()
-        if rank.passed is not None
-    ]
+    def outcome(name: str) -> Cell:
+        if name in test.undecided:
+            return Cell("undecided", "warn")
+        return Cell("fail", "bad") if name in test.failures else Cell("pass", "good")
+
+    rows = [(name, f"p = {p:.3g}", "", outcome(name)) for name, p in test.p_values.items()]
+    for name, rank in test.rankings.items():
+        if rank.passed is not None:
+            counts = f"{rank.below:,} / {rank.equal:,} / {rank.above:,}"
+            rows.append((name, f"{round(rank.value, 3):,}", counts, outcome(name)))
     shuffles = "shuffles below / equal / above" if len(rows) > len(test.p_values) else ""
     return Table(("test", "value", shuffles, ""), tuple(rows), (1, 2))
 

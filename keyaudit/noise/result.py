@@ -8,8 +8,8 @@ from keyaudit.findings import Finding, passes
 from keyaudit.noise.conditioning import Conditioning
 from keyaudit.noise.iid import IidResult
 from keyaudit.noise.restart import RestartResult
+from keyaudit.noise.sequence import STANDARD_SAMPLES
 
-STANDARD_SAMPLES = 1_000_000
 # As shares of the width: what perfect data scores by its commonest value, and in the end.
 IDEAL_BY_FREQUENCY = 0.97
 IDEAL_OVERALL = 0.78

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from keyaudit.findings import Finding, Rule, Severity
 from keyaudit.noise.conditioning import FULL_ENTROPY_MARGIN
 from keyaudit.noise.restart import RestartResult
-from keyaudit.noise.result import STANDARD_SAMPLES, SourceAssessment
-from keyaudit.noise.sequence import Bytes
+from keyaudit.noise.result import SourceAssessment
+from keyaudit.noise.sequence import STANDARD_SAMPLES, Bytes
 
 MIN_PADDED_SAMPLES = 1000
 
@@ -46,6 +46,12 @@ NOT_IID = Rule(
     why="The IID track overrates samples that depend on each other or drift, so it was not used.",
     fix="Drop the IID claim and use the non-IID figure given here.",
 )
+IID_UNDECIDED = Rule(
+    id="source-iid-undecided",
+    severity=Severity.WARNING,
+    why="IID samples can fail this test when there are so few, so it shows nothing either way.",
+    fix="Capture at least 1,000,000 samples. Until then, use the non-IID figure given here.",
+)
 RESTART_FAILED = Rule(
     id="source-restart-failed",
     severity=Severity.ERROR,
@@ -70,8 +76,10 @@ def review(result: SourceAssessment, values: Bytes, required: float | None) -> I
             f"{result.min_entropy:.6f} bits a sample is under the required {required:g}"
         )
     for dataset, test in result.iid.items():
-        if not test.passed:
+        if test.failures:
             yield NOT_IID.finding(f"the {dataset} fail {', '.join(test.failures)}")
+        elif test.undecided:
+            yield IID_UNDECIDED.finding(f"too few {dataset} for {', '.join(test.undecided)}")
     if result.restart and not result.restart.passed:
         yield RESTART_FAILED.finding(_restart_fault(result.restart))
     if (block := result.conditioning) and not block.full_entropy:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Bytes = NDArray[np.uint8]
 
+STANDARD_SAMPLES = 1_000_000  # The standard asks for at least this many.
+
 
 @dataclass(frozen=True, slots=True)
 class Symbols:

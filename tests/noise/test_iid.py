@@ -7,7 +7,7 @@ from scipy import stats
 
 from keyaudit.findings import KeyauditError
 from keyaudit.noise import assess_source
-from keyaudit.noise.iid import check_iid, chi_square, permutation, shuffle_kernel
+from keyaudit.noise.iid import check_iid, chi_square, permutation, shuffle_kernel, statistics
 from keyaudit.noise.iid.statistics import Arrangement
 from keyaudit.noise.sequence import Symbols
 
@@ -53,7 +53,7 @@ def test_p_values_agree_with_nists_tool(simulate):
         [0.831941, 0.082696, 0.21628], abs=1e-6
     )
     bits = symbols_of(list(simulate("two_level_8bit", 30_003)))
-    assert chi_square.independence(bits) == pytest.approx(0.001176, abs=1e-6)
+    assert chi_square.independence(bits).p_value == pytest.approx(0.001176, abs=1e-6)
 
 
 def test_two_levels_are_converted_eight_at_a_time():
@@ -89,7 +89,7 @@ def test_goodness_of_fit_is_a_contingency_test(alphabet):
 @pytest.mark.parametrize("chances", [[0.7, 0.3], [0.6, 0.3, 0.08, 0.015, 0.005]])
 def test_independence_has_even_p_values_on_iid_data(chances):
     draws = np.random.default_rng(2).choice(len(chances), (200, 8000), p=chances)
-    p_values = [chi_square.independence(symbols_of(values)) for values in draws]
+    p_values = [chi_square.independence(symbols_of(values)).p_value for values in draws]
     assert stats.kstest(p_values, "uniform").pvalue > 0.01
 
 
@@ -100,14 +100,32 @@ def test_iid_sources_are_rated_by_their_commonest_value(name, simulate):
     assert result.track == "iid"
     assert result.original == {"most_common_value": cautious.original["most_common_value"]}
     assert result.min_entropy > cautious.min_entropy
-    for rank in result.iid["samples"].rankings.values():
+    for name in permutation.QUICK:
+        rank = result.iid["samples"].rankings[name]
         assert min(rank.below, rank.above) + rank.equal == 6  # It stopped as soon as it could.
+
+
+@pytest.mark.parametrize(("size", "spread"), [(4000, 1000), (10_000, 1000), (10_000, 20)])
+def test_short_iid_captures_are_never_blamed_for_the_standards_bias(size, spread):
+    draws = np.random.default_rng(5).normal(128, spread, (40, size)).astype(int) % 256
+    tests = [chi_square.independence(symbols_of(values)) for values in draws]
+    assert sum(test.p_value < 0.001 for test in tests) > 2
+    assert all(test.lenient_p_value >= 0.001 for test in tests)
+
+
+def test_an_undecided_claim_warns_and_gets_the_cautious_figure(simulate):
+    samples = simulate("uniform_8bit", 6000)
+    result = assess_source(samples, 8, iid=True)
+    assert result.findings[0].rule == "source-iid-undecided"
+    assert (result.track, result.passed) == ("non-iid", True)
+    assert result.min_entropy == assess_source(samples, 8).min_entropy
 
 
 @pytest.mark.parametrize(
     ("name", "failure"),
     [
         ("markov_1bit", "chi_square_independence"),
+        ("markov_8bit", "chi_square_independence"),
         ("stalling_1bit", "longest_repeat"),
         ("jitter_8bit", "chi_square_goodness_of_fit"),
     ],
@@ -139,6 +157,20 @@ def test_compression_fails_early_when_it_is_far_out(monkeypatch):
     assert (rank.passed, rank.above) == (False, 50)
 
 
+@pytest.mark.parametrize(
+    ("reaching", "passed", "shuffles"),
+    [((1, 2), True, 4), ((5, 30), True, 31), ((5, 40, 200), True, 201)],
+)
+def test_compression_passes_early_only_on_early_evidence(monkeypatch, reaching, passed, shuffles):
+    """Two of the five shuffles that a failure allows come in the first 31 once in 10,000 runs."""
+    sizes = iter([0] + [1 if n in reaching else -1 for n in range(10_000)])
+    monkeypatch.setitem(statistics.STATISTICS, "compression", lambda order: next(sizes))
+    monkeypatch.setattr(permutation, "QUICK", ())
+    monkeypatch.setattr(permutation, "THREADS", 1)
+    rank = permutation.rank_among_shuffles(symbols_of([0, 1] * 20), 0, shuffle=True)["compression"]
+    assert (rank.passed, rank.below + rank.above) == (passed, shuffles)
+
+
 def test_the_seed_decides_and_the_threads_do_not(monkeypatch):
     symbols = symbols_of(np.random.default_rng(4).integers(4, size=2000))
     first = check_iid(symbols)
@@ -146,8 +178,12 @@ def test_the_seed_decides_and_the_threads_do_not(monkeypatch):
     assert check_iid(symbols) == first != check_iid(symbols, seed=1)
 
 
-def test_bits_too_biased_to_test_fail():
-    assert "chi_square_independence" in check_iid(symbols_of([0] * 1999 + [1])).failures
+def test_bits_too_biased_to_test_fail_unless_the_capture_is_short(monkeypatch):
+    symbols = symbols_of([0] * 999 + [1] + [0] * 999)
+    monkeypatch.setattr(permutation, "SHUFFLES", 20)
+    assert check_iid(symbols).undecided == ("chi_square_independence",)
+    monkeypatch.setattr("keyaudit.noise.iid.STANDARD_SAMPLES", len(symbols))
+    assert check_iid(symbols).failures == ["chi_square_independence"]
 
 
 def test_too_few_samples():

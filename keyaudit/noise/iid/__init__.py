@@ -8,7 +8,7 @@ from keyaudit.findings import KeyauditError
 from keyaudit.noise.estimators.repeats import common_prefixes
 from keyaudit.noise.iid import chi_square
 from keyaudit.noise.iid.permutation import Ranking, rank_among_shuffles
-from keyaudit.noise.sequence import Symbols
+from keyaudit.noise.sequence import STANDARD_SAMPLES, Symbols
 
 SIGNIFICANCE = 0.001
 MIN_SAMPLES = 1000
@@ -16,31 +16,36 @@ MIN_SAMPLES = 1000
 
 @dataclass(frozen=True, slots=True)
 class IidResult:
-    """Testing stops at the first failure, so some rankings may be left undecided."""
+    """Testing stops at the first failure, so some rankings may be left unfinished."""
 
     p_values: Mapping[str, float]
     rankings: Mapping[str, Ranking]
+    undecided: tuple[str, ...]  # Tests that so short a capture could fail even if it were IID.
 
     @property
     def failures(self) -> list[str]:
         unlikely = [name for name, p in self.p_values.items() if p < SIGNIFICANCE]
-        return unlikely + [name for name, rank in self.rankings.items() if rank.passed is False]
+        extreme = [name for name, rank in self.rankings.items() if rank.passed is False]
+        return [name for name in unlikely + extreme if name not in self.undecided]
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return not self.failures and not self.undecided
 
 
 def check_iid(symbols: Symbols, seed: int = 0) -> IidResult:
     if len(symbols) < MIN_SAMPLES:
         raise KeyauditError(f"the IID tests need at least {MIN_SAMPLES:,} samples.")
+    independence = chi_square.independence(symbols)
+    doubtful = independence.p_value < SIGNIFICANCE <= independence.lenient_p_value
+    undecided = ("chi_square_independence",) if doubtful and len(symbols) < STANDARD_SAMPLES else ()
     p_values = {
-        "chi_square_independence": chi_square.independence(symbols),
+        "chi_square_independence": independence.p_value,
         "chi_square_goodness_of_fit": chi_square.goodness_of_fit(symbols),
         "longest_repeat": _longest_repeat(symbols),
     }
-    undecided = min(p_values.values()) >= SIGNIFICANCE
-    return IidResult(p_values, rank_among_shuffles(symbols, seed, shuffle=undecided))
+    failed = IidResult(p_values, {}, undecided).failures
+    return IidResult(p_values, rank_among_shuffles(symbols, seed, shuffle=not failed), undecided)
 
 
 def _longest_repeat(symbols: Symbols) -> float:

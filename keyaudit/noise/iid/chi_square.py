@@ -1,7 +1,7 @@
 """The two chi-square tests of SP 800-90B section 5.2, each as a p-value."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,18 @@ MAX_TUPLE_BITS = 11
 PARTS = 10
 
 
-def independence(symbols: Symbols) -> float:
+class Independence(NamedTuple):
+    """The standard's p-value, and the highest that the data could deserve.
+
+    The standard takes a degree of freedom off for each symbol's fitted chance. That is too many
+    once rare pairs are pooled, and the true number is between its own and one less than the bins.
+    """
+
+    p_value: float
+    lenient_p_value: float
+
+
+def independence(symbols: Symbols) -> Independence:
     """Do pairs of symbols, or tuples of bits, occur as often as their parts predict?"""
     chances = symbols.counts / len(symbols)
     if symbols.alphabet == 2:
@@ -26,7 +37,10 @@ def independence(symbols: Symbols) -> float:
     bins = _pool(expected)
     observed = bins[first.astype(np.intp) * symbols.alphabet + second]
     score = _score(observed, np.bincount(bins, expected))
-    return upper_tail(score, int(bins.max()) + 1 - symbols.alphabet)
+    count = int(bins.max()) + 1
+    p_value = upper_tail(score, count - symbols.alphabet)
+    pooled = count < len(expected)
+    return Independence(p_value, upper_tail(score, count - 1) if pooled else p_value)
 
 
 def goodness_of_fit(symbols: Symbols) -> float:
@@ -50,15 +64,16 @@ def upper_tail(score: float, freedom: int) -> float:
     return min(1.0, math.fsum(terms) + freedom % 2 * math.erfc(math.sqrt(half)))
 
 
-def _bit_independence(bits: Symbols, chances: Floats) -> float:
+def _bit_independence(bits: Symbols, chances: Floats) -> Independence:
     for width in range(MAX_TUPLE_BITS, 1, -1):
         count = len(bits) // width
         if chances.min() ** width * count >= MIN_EXPECTED:
             tuples = bits.data[: count * width].reshape(count, width) @ (1 << np.arange(width))
             ones = np.bitwise_count(np.arange(1 << width))
             expected = chances[1] ** ones * chances[0] ** (width - ones) * count
-            return upper_tail(_score(tuples, expected), 2**width - 2)
-    return 0.0  # The standard fails bits too biased to test even in pairs.
+            p_value = upper_tail(_score(tuples, expected), 2**width - 2)
+            return Independence(p_value, p_value)
+    return Independence(0.0, 1.0)  # The standard fails bits too biased to test in pairs.
 
 
 def _pool(expected: Floats) -> NDArray[np.intp]:

@@ -1,9 +1,11 @@
 """Rank each statistic of the samples among those of 10,000 shuffles, stopping when it is settled.
 
 A statistic passes once six shuffles have reached it from each side, which no later shuffle can
-undo. Compression costs a hundred times the rest, so it goes last, and only if they all pass.
+undo. Compression costs a hundred times the rest, so it goes last, and only if they all pass. It
+also stops once its outcome is all but certain.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import repeat
@@ -21,6 +23,7 @@ QUICK = tuple(name for name in STATISTICS if name != "compression")
 # A compressed size is close to normal, and would pass only within 3.3 deviations of the mean.
 HOPELESS_DEVIATIONS = 6
 SHUFFLES_FOR_DEVIATION = 50
+NEGLIGIBLE_RISK = 1e-4
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,40 +38,54 @@ class Ranking:
 
 
 class _Tally:
-    def __init__(self, value: float, normal: bool) -> None:
+    def __init__(self, value: float) -> None:
         self.value = value
-        self.normal = normal
         self.scores: list[float] = []
         self.below = self.above = 0
         self.passed: bool | None = None
 
     def add(self, score: float) -> None:
-        if self.passed is not None:
-            return
-        self.scores.append(score)
-        self.below += score < self.value
-        self.above += score > self.value
-        if len(self.scores) - max(self.below, self.above) > EXTREME:
-            self.passed = True
-        elif len(self.scores) == SHUFFLES or self._is_hopeless():
-            self.passed = False
+        if self.passed is None:
+            self.scores.append(score)
+            self.below += score < self.value
+            self.above += score > self.value
+            self.passed = self.outcome()
+
+    @property
+    def reached(self) -> int:
+        """How many shuffles have reached the value from the rarer side."""
+        return len(self.scores) - max(self.below, self.above)
+
+    def outcome(self) -> bool | None:
+        if self.reached > EXTREME:
+            return True
+        return False if len(self.scores) == SHUFFLES else None
 
     def ranking(self) -> Ranking:
         equal = len(self.scores) - self.below - self.above
         return Ranking(self.value, self.below, equal, self.above, self.passed)
 
-    def _is_hopeless(self) -> bool:
-        if not self.normal or len(self.scores) < SHUFFLES_FOR_DEVIATION:
-            return False
-        spread = max(1.0, float(np.std(self.scores, ddof=1)))  # Sizes are whole bytes.
-        return abs(self.value - float(np.mean(self.scores))) > HOPELESS_DEVIATIONS * spread
+
+class _CompressionTally(_Tally):
+    def outcome(self) -> bool | None:
+        # Were the statistic to fail, this bounds the chance that so many of the few shuffles that
+        # reach it would come so early.
+        risk = math.comb(EXTREME, self.reached) * (len(self.scores) / SHUFFLES) ** self.reached
+        if risk <= NEGLIGIBLE_RISK:
+            return True
+        if len(self.scores) >= SHUFFLES_FOR_DEVIATION:
+            spread = max(1.0, float(np.std(self.scores, ddof=1)))  # Sizes are whole bytes.
+            if abs(self.value - float(np.mean(self.scores))) > HOPELESS_DEVIATIONS * spread:
+                return False
+        return super().outcome()
 
 
 def rank_among_shuffles(symbols: Symbols, seed: int, shuffle: bool) -> dict[str, Ranking]:
     """The result depends on the seed, and not on the number of threads."""
     samples = symbols.values[symbols.data]
     values = Arrangement(samples, symbols).measure(STATISTICS)
-    tallies = {name: _Tally(value, name not in QUICK) for name, value in values.items()}
+    quick = {name: _Tally(values[name]) for name in QUICK}
+    slow = {"compression": _CompressionTally(values["compression"])}
 
     def measure_shuffle(number: int, names: list[str]) -> dict[str, float]:
         shuffled = samples.copy()
@@ -76,9 +93,9 @@ def rank_among_shuffles(symbols: Symbols, seed: int, shuffle: bool) -> dict[str,
         shuffle_kernel.shuffle(shuffled.data, state)
         return Arrangement(shuffled, symbols).measure(names)
 
-    if shuffle and _settle({name: tallies[name] for name in QUICK}, measure_shuffle, 4 * THREADS):
-        _settle({"compression": tallies["compression"]}, measure_shuffle, THREADS)
-    return {name: tally.ranking() for name, tally in tallies.items()}
+    if shuffle and _settle(quick, measure_shuffle, batch=4 * THREADS):
+        _settle(slow, measure_shuffle, batch=THREADS)
+    return {name: tally.ranking() for name, tally in (quick | slow).items()}
 
 
 def _settle(
