@@ -35,6 +35,7 @@ RuleId = Literal[
     # measures
     "column-predicts-target",
     # noise
+    "source-iid-undecided",
     "source-looks-ideal",
     "source-low-entropy",
     "source-no-entropy",

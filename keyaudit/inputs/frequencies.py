@@ -76,7 +76,7 @@ def read_frequencies(
     data, source = read_bytes(path), source_name(path)
     content = data if data.startswith(ZIP_SIGNATURE) else RULE_LINE.sub("", decode(data, source))
     if isinstance(content, str) and not (column or grouped) and (listed := _listed(content)):
-        return Frequencies(listed, [1] * len(listed), "a list of counts")
+        return Frequencies(listed, [1] * len(listed), "each number as a count")
     table, position = _tabled(content, source, column)
     first = table.rows[0]
     numeric = [i for i in range(len(first)) if _is_numeric(table, i)]

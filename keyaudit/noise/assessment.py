@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from keyaudit.findings import KeyauditError, Location
 from keyaudit.inputs.samples import MAX_SAMPLE_FILE_BYTES, Layout, checked_samples, parse_samples
 from keyaudit.inputs.text import read_bytes, source_name
-from keyaudit.measures import Distribution
+from keyaudit.measures import entropy
 from keyaudit.noise.conditioning import condition, vetted_function
 from keyaudit.noise.estimators import estimate_all, estimate_iid
 from keyaudit.noise.iid import IidResult, check_iid
@@ -57,7 +57,7 @@ def assess_source(
     is_iid = bool(tests) and all(test.passed for test in tests.values())
 
     ranking = _rank(symbols, values, bits, truncate, is_iid)
-    shannon = Distribution.from_counts(symbols.counts).shannon_bits
+    shannon = entropy(symbols.counts)
     result = SourceAssessment(len(values), bits, symbols.alphabet, shannon, ranking, tests)
     if restart is not None:
         result = replace(result, restart=check_restarts(rows, columns, result.min_entropy, is_iid))

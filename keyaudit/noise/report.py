@@ -14,14 +14,14 @@ SEED_BITS = 256
 
 # Each estimator's name, and what it has seen when it scores low.
 ESTIMATORS = {
-    "most_common_value": ("Most common value", "bias toward one value"),
-    "collision": ("Collision", "biased or sticky bits"),
+    "most_common_value": ("most common value", "bias toward one value"),
+    "collision": ("collision", "biased or sticky bits"),
     "markov": ("Markov", "bits that are biased or follow from the last"),
-    "compression": ("Compression", "six-bit blocks that recur too soon"),
+    "compression": ("compression", "six-bit blocks that recur too soon"),
     "t_tuple": ("t-tuple", "a sequence that is too frequent"),
-    "lrs": ("Longest repeat", "repeated stretches, as after a stall or a replay"),
-    "multi_mcw": ("Recent mode", "a favourite value, which may drift"),
-    "lag": ("Lag", "periodic behaviour, as from a clock or hum"),
+    "lrs": ("longest repeat", "repeated stretches, as after a stall or a replay"),
+    "multi_mcw": ("recent mode", "a favourite value, which may drift"),
+    "lag": ("lag", "periodic behaviour, as from a clock or hum"),
     "multi_mmc": ("Markov predictor", "values that follow from the last few"),
     "lz78y": ("LZ78Y predictor", "sequences that tend to continue the same way"),
 }
@@ -74,7 +74,7 @@ def _blocks(result: SourceAssessment) -> Iterator[Block]:
     yield Paragraph(_diagnosis(result))
     for dataset, test in result.iid.items():
         yield Heading(f"IID tests on the {dataset}")
-        yield _iid_table(test)
+        yield from _iid_tests(test)
     if result.restart:
         yield Heading("Restart test")
         yield _restart_facts(result.restart)
@@ -93,15 +93,15 @@ def _overview(result: SourceAssessment) -> Facts:
         )
     return Facts(
         (
-            ("Samples", f"{result.samples:,}, using {result.distinct} of {2**result.bits} values"),
-            ("Track", "IID" if result.track == "iid" else "non-IID"),
-            ("Min-entropy", f"{result.min_entropy:.4f} bits, against an attacker's best guess"),
+            ("samples", f"{result.samples:,}, using {result.distinct} of {2**result.bits} values"),
+            ("track", "IID" if result.track == "iid" else "non-IID"),
+            ("min-entropy", f"{result.min_entropy:.4f} bits, against an attacker's best guess"),
             (
                 "Shannon entropy",
                 f"{result.shannon_entropy:.4f} bits, an average that ignores order: "
                 "never size a seed by it",
             ),
-            (f"A {SEED_BITS}-bit seed", seed),
+            (f"a {SEED_BITS}-bit seed", seed),
         )
     )
 
@@ -116,43 +116,47 @@ def _bar(estimate: RankedEstimate, tone: Tone) -> Bar:
 
 def _diagnosis(result: SourceAssessment) -> str:
     lowest = result.ranking[0]
-    opening = f"{_label(lowest)} is lowest. It detects {ESTIMATORS[lowest.estimator][1]}."
-    caveat = ""
+    flaw, evidence = ESTIMATORS[lowest.estimator][1], f"{lowest.evidence.capitalize()}."
     if result.looks_ideal:
-        opening = f"{_label(lowest)} is lowest."
-        caveat = " Perfect random data scores about as low, because of the safety margins."
+        why = f"{evidence} Perfect random data scores about as low, because of the safety margins."
     elif result.short_of_standard:
-        opening = f"{_label(lowest)} is lowest. It looks for {ESTIMATORS[lowest.estimator][1]}."
-        caveat = " A short capture also widens the safety margin."
-    return f"{opening} {lowest.evidence.capitalize()}.{caveat}"
+        why = f"It looks for {flaw}. {evidence} A short capture also widens the safety margin."
+    else:
+        why = f"It detects {flaw}. {evidence}"
+    return f"The lowest is {_label(lowest)}. {why}"
 
 
-def _iid_table(test: IidResult) -> Table:
-    def outcome(name: str) -> Cell:
+def _iid_tests(test: IidResult) -> Iterator[Block]:
+    def verdict(name: str) -> Cell:
         if name in test.undecided:
             return Cell("undecided", "warn")
         return Cell("fail", "bad") if name in test.failures else Cell("pass", "good")
 
-    rows = [(name, f"p = {p:.3g}", "", outcome(name)) for name, p in test.p_values.items()]
-    for name, rank in test.rankings.items():
-        if rank.passed is not None:
-            counts = f"{rank.below:,} / {rank.equal:,} / {rank.above:,}"
-            rows.append((name, f"{round(rank.value, 3):,}", counts, outcome(name)))
-    shuffles = "shuffles below / equal / above" if len(rows) > len(test.p_values) else ""
-    return Table(("test", "value", shuffles, ""), tuple(rows), (1, 2))
+    chances = {name: f"p = {p:.2g}" for name, p in test.p_values.items()}
+    ranks = {
+        name: f"{rank.below:,} / {rank.equal:,} / {rank.above:,}"
+        for name, rank in test.rankings.items()
+        if rank.passed is not None
+    }
+    rows = (
+        (name.replace("_", " "), seen, verdict(name)) for name, seen in (chances | ranks).items()
+    )
+    yield Table(("test", "evidence", "verdict"), tuple(rows), numeric=(1,))
+    if ranks:
+        yield Paragraph("The counts are of shuffles below, equal to and above the data.", "muted")
 
 
 def _restart_facts(restart: RestartResult) -> Facts:
     return Facts(
         (
-            ("Result", "pass" if restart.passed else "fail"),
+            ("result", "pass" if restart.passed else "fail"),
             (
-                "Commonest value",
+                "commonest value",
                 f"{restart.highest_count:,} times in 1,000 (limit {restart.cutoff:,})",
             ),
-            ("Before restarts", f"{restart.claimed:.4f} bits a sample"),
-            ("Within each restart", f"{restart.by_rows:.4f} bits a sample"),
-            ("Across restarts", f"{restart.by_columns:.4f} bits a sample"),
+            ("before restarts", f"{restart.claimed:.4f} bits a sample"),
+            ("within each restart", f"{restart.by_rows:.4f} bits a sample"),
+            ("across restarts", f"{restart.by_columns:.4f} bits a sample"),
         )
     )
 
@@ -160,8 +164,8 @@ def _restart_facts(restart: RestartResult) -> Facts:
 def _conditioning_facts(block: Conditioning) -> Facts:
     return Facts(
         (
-            ("In", f"{block.block:,} samples, holding {block.input_entropy:,.2f} bits"),
-            ("Out", f"{block.output_bits} bits, holding {block.output_entropy:.4f} bits"),
-            ("Full entropy", "yes" if block.full_entropy else "no"),
+            ("in", f"{block.block:,} samples, holding {block.input_entropy:,.2f} bits"),
+            ("out", f"{block.output_bits} bits, holding {block.output_entropy:.4f} bits"),
+            ("full entropy", "yes" if block.full_entropy else "no"),
         )
     )

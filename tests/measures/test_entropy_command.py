@@ -114,7 +114,8 @@ def test_agrees_with_ent(result):
 def test_streaming_loses_no_byte_or_pair_at_any_seam(monkeypatch, size):
     monkeypatch.setattr(streams, "CHUNK", 100)
     data = np.random.default_rng(size).integers(256, size=size)
-    profile = streams.profile_bytes(io.BytesIO(bytes(data.tolist())))
+    file = io.BytesIO(bytes(data.tolist()))
+    profile = streams.profile_bytes(file.read(30), file)
     pieces = np.split(data, np.cumsum(profile.windows.sum(axis=1))[:-1])
     assert (profile.windows == [np.bincount(piece, minlength=256) for piece in pieces]).all()
     assert (profile.pairs.ravel() == np.bincount(data[:-1] << 8 | data[1:], minlength=65536)).all()

@@ -31,9 +31,9 @@ def test_the_view_ranks_explains_and_disclaims(source, simulate):
     text = " ".join(source(simulate("stalling_1bit"), 1).out.split())
     assert "0.0877 bits of min-entropy" in text
     assert "Shannon entropy 1.0000" in text
-    assert "A 256-bit seed 2,920 samples" in text
-    assert text.index("t-tuple") < text.index("Collision") < text.index("Most common value")
-    assert "t-tuple is lowest" in text
+    assert "a 256-bit seed 2,920 samples" in text
+    assert text.index("t-tuple") < text.index("collision") < text.index("most common value")
+    assert "The lowest is t-tuple" in text
     assert "One sequence of length 167 occurs 35 times" in text
     assert "not a certification" in text
     assert "keyaudit keys" in text
@@ -99,6 +99,14 @@ def test_paths_bytes_arrays_and_pipes_agree(cli, simulate):
     forms = ("noise.bin", Path("noise.bin"), data, list(data), iter(data), np.array(list(data)))
     piped = cli("source", "-", "--bits", 8, "-f", "json", stdin=data).json["result"]
     assert {assess_source(form, 8).min_entropy for form in forms} == {piped["min_entropy"]}
+
+
+def test_a_column_is_assessed_alone(source, simulate):
+    samples = simulate("biased_4bit", 5000)
+    table = "tick,noise\n" + "".join(f"{tick},{value}\n" for tick, value in enumerate(samples))
+    picked = source(table.encode(), 4, "--column", "noise", "-f", "json").json["result"]
+    assert picked["min_entropy"] == assess_source(samples, 4).min_entropy
+    assert "--column" in source(table.encode(), 4).err
 
 
 @pytest.mark.parametrize("format", ["text", "json", "sarif", "junit", "html"])

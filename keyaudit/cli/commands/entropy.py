@@ -6,10 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from keyaudit.cli.help import OUTPUT, Command, examples
-from keyaudit.cli.options import (
-    OutputOption,
-    PlainFormatOption,
-)
+from keyaudit.cli.options import OutputOption, PlainFormatOption
 from keyaudit.findings import KeyauditError, Report
 
 app = typer.Typer()
@@ -73,7 +70,6 @@ def entropy(
 ) -> None:
     """Measure a text, a file or a distribution, and see how far Shannon entropy misleads."""
     from keyaudit.cli.output import emit
-    from keyaudit.inputs.frequencies import parse_weights
     from keyaudit.measures import entropy_report as reports
 
     words = subject or []
@@ -96,6 +92,8 @@ def entropy(
     if key_bits is not None:
         report = reports.key_report(key_bits, 0.5 if bias is None else bias, unit)
     elif probabilities is not None:
+        from keyaudit.inputs.frequencies import parse_weights
+
         report = reports.probabilities_report(parse_weights(probabilities, "probabilities"), unit)
     elif counts is not None:
         report = _counts_report(counts, column, grouped, unit)
@@ -124,8 +122,8 @@ def _counts_report(counts: str, column: str | None, grouped: bool, unit: Unit) -
         weights = parse_weights(counts, "counts")
         return counts_report(weights, [1] * len(weights), f"{len(weights):,} counts", unit)
     table = read_frequencies(counts, column, grouped)
-    title = f"{source_name(counts)}, with {table.reading}"
-    return counts_report(table.counts, table.outcomes, title, unit)
+    subject = f"{source_name(counts)}, with {table.reading}"
+    return counts_report(table.counts, table.outcomes, subject, unit)
 
 
 def _file_report(path: str, unit: Unit) -> Report:

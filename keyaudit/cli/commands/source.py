@@ -3,12 +3,7 @@ from typing import Annotated, Literal
 import typer
 
 from keyaudit.cli.help import GATE, READING, Command, examples
-from keyaudit.cli.options import (
-    FailOnOption,
-    FormatOption,
-    IgnoreOption,
-    OutputOption,
-)
+from keyaudit.cli.options import FailOnOption, FormatOption, IgnoreOption, OutputOption
 
 FURTHER = "Further tests"
 
@@ -20,6 +15,7 @@ app = typer.Typer()
     epilog=examples(
         "keyaudit source noise.bin --bits 8",
         "keyaudit source ring.bin --bits 1 --layout packed --min-entropy 0.7",
+        "keyaudit source capture.csv --bits 8 --column adc",
         "keyaudit source noise.bin --bits 4 --iid --restart restarts.bin",
         "keyaudit source noise.bin --bits 8 --conditioner sha-256 --block 128",
     ),
@@ -42,6 +38,14 @@ def source(
             rich_help_panel=READING,
         ),
     ] = "auto",
+    column: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A table's column of samples, by name or number.",
+            rich_help_panel=READING,
+        ),
+    ] = None,
     truncate: Annotated[
         bool,
         typer.Option(
@@ -114,6 +118,7 @@ def source(
             bits,
             min_entropy=load_config().min_entropy if min_entropy is None else min_entropy,
             layout=layout,
+            column=column,
             truncate=truncate,
             iid=iid,
             seed=seed,

@@ -1,6 +1,7 @@
 """Each kind of input, and the sections that its report has."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,22 +19,24 @@ from keyaudit.measures.information.symbols import encode
 from keyaudit.measures.units import Base
 from keyaudit.measures.weights import check_sum, checked_weights
 
+COMPRESSED_BYTES = 1 << 18
+
 
 def key_report(bits: int, bias: float = 0.5, unit: Base = "bits") -> Report:
     key = Distribution.biased_bits(bits, bias)
-    title = f"A key of {bits:,} bits, each 1 with probability {bias:.10g}"
-    return _report(title, entropies(key, unit), guessing(key))
+    subject = f"a key of {bits:,} bits, each 1 with probability {bias:.10g}"
+    return _report(subject, entropies(key, unit), guessing(key))
 
 
 def probabilities_report(probabilities: Sequence[float], unit: Base = "bits") -> Report:
     check_sum(checked_weights(probabilities, "probabilities")[1], "the probabilities")
     listed = Distribution.from_counts(probabilities)
-    title = f"A distribution of {len(probabilities):,} probabilities"
-    return _report(title, entropies(listed, unit), guessing(listed))
+    subject = f"{len(probabilities):,} probabilities"
+    return _report(subject, entropies(listed, unit), guessing(listed))
 
 
 def counts_report(
-    counts: Sequence[float], outcomes: Sequence[float], title: str, unit: Base = "bits"
+    counts: Sequence[float], outcomes: Sequence[float], subject: str, unit: Base = "bits"
 ) -> Report:
     """`outcomes[i]` outcomes were each seen `counts[i]` times."""
     seen, sizes = np.array(counts, np.float64), np.array(outcomes, np.float64)
@@ -44,7 +47,7 @@ def counts_report(
             int(seen @ sizes), int(sizes[seen > 0].sum()), int(sizes[seen == 1].sum())
         )
         sections.append(sample(support, observed.shannon_bits, unit))
-    return _report(title, *sections)
+    return _report(subject, *sections)
 
 
 def text_report(text: str, unit: Base = "bits") -> Report:
@@ -61,7 +64,7 @@ def text_report(text: str, unit: Base = "bits") -> Report:
         compressed_symbols=len(text),
     )
     return _report(
-        f"A text of {len(text):,} character{'s' * (len(text) != 1)}",
+        f"a text of {len(text):,} character{'s' * (len(text) != 1)}",
         entropies(observed, unit, per="character"),
         guessing(observed, per="character"),
         sequence(tally, unit),
@@ -71,11 +74,14 @@ def text_report(text: str, unit: Base = "bits") -> Report:
 def file_report(
     path: str | Path, unit: Base = "bits", advance: Callable[[float], None] | None = None
 ) -> Report:
-    with open_binary(path) as file:
-        profile = profile_bytes(file, advance)
+    with open_binary(path) as file, ThreadPoolExecutor(1) as pool:
+        if not (head := file.read(COMPRESSED_BYTES)):
+            raise KeyauditError(f"{source_name(path)} is empty.")
+        # Compressing the head takes as long as counting 50 MB, so they run side by side.
+        compressed = pool.submit(compression_bound, head)
+        profile = profile_bytes(head, file, advance)
     counts = profile.windows.sum(axis=0)
-    if not (size := int(counts.sum())):
-        raise KeyauditError(f"{source_name(path)} is empty.")
+    size = int(counts.sum())
     observed = Distribution.from_counts(counts)
     tally = SequenceCounts(
         symbol="byte",
@@ -83,11 +89,11 @@ def file_report(
         singles=counts,
         pairs=profile.pairs.ravel(),
         firsts=profile.pairs.sum(axis=1),
-        compressed_bits=compression_bound(profile.head),
-        compressed_symbols=len(profile.head),
+        compressed_bits=compressed.result(),
+        compressed_symbols=len(head),
     )
     return _report(
-        f"{source_name(path)}: {size:,} byte{'s' * (size != 1)}",
+        f"{source_name(path)} ({size:,} byte{'s' * (size != 1)})",
         entropies(observed, unit, per="byte"),
         offsets(profile.windows, unit),
         guessing(observed, per="byte"),
@@ -95,7 +101,7 @@ def file_report(
     )
 
 
-def _report(title: str, *sections: Section) -> Report:
+def _report(subject: str, *sections: Section) -> Report:
     result = {name: figure for section in sections for name, figure in section.figures.items()}
     body = tuple(block for section in sections for block in section.blocks)
-    return Report("entropy", title, result, body)
+    return Report("entropy", f"Entropy of {subject}", result, body)

@@ -10,7 +10,6 @@ from keyaudit.measures.counting_kernel import count_bytes
 from keyaudit.measures.information.symbols import Integers
 
 CHUNK = 1 << 20
-HEAD = 1 << 18
 FIRST_WINDOW = 256
 FEWEST_WINDOWS = 8
 MOST_WINDOWS = 256
@@ -20,15 +19,15 @@ MOST_WINDOWS = 256
 class ByteProfile:
     windows: Integers  # The count of each byte value in each stretch of the stream.
     pairs: Integers  # The count of each byte value after each other.
-    head: bytes
 
 
-def profile_bytes(file: BinaryIO, advance: Callable[[float], None] | None = None) -> ByteProfile:
-    """Windows double in size whenever they run out, so the length need not be known."""
+def profile_bytes(
+    head: bytes, file: BinaryIO, advance: Callable[[float], None] | None = None
+) -> ByteProfile:
+    """Count `head` and the rest of the file. Windows double in size whenever they run out."""
     windows = np.zeros((MOST_WINDOWS, 256), np.int64)
     pairs, recent = np.zeros(1 << 16, np.int64), np.zeros(1 << 16, np.intc)
-    chunk = file.read(CHUNK)
-    head, offset, previous = chunk[:HEAD], 0, None
+    chunk, offset, previous = head, 0, None
     window = max(1, min(FIRST_WINDOW, len(chunk) // FEWEST_WINDOWS))
     while chunk:
         rest = memoryview(chunk)
@@ -48,4 +47,4 @@ def profile_bytes(file: BinaryIO, advance: Callable[[float], None] | None = None
         chunk = file.read(CHUNK)
     whole = offset // window
     windows[whole - 1] += windows[whole:].sum(axis=0)  # Alone, a short last window would look low.
-    return ByteProfile(windows[:whole], pairs.reshape(256, 256), head)
+    return ByteProfile(windows[:whole], pairs.reshape(256, 256))

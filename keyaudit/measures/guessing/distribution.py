@@ -60,8 +60,9 @@ class Distribution:
 
         `outcomes` says how many outcomes have each count, where that is not one.
         """
+        checked, _ = checked_weights(counts, "counts")
         repeats = None if outcomes is None else as_numbers(outcomes, "numbers of outcomes")
-        weights, sizes = tally(checked_weights(counts, "counts")[0], repeats)
+        weights, sizes = tally(checked, repeats)
         if (sizes % 1).any():
             raise KeyauditError("a number of outcomes must be a whole number.")
         if not sizes[weights > 0].any():

@@ -137,6 +137,19 @@ def lags(planes: Record, first_row: cython.Py_ssize_t, hits: Record) -> None:
                         hits[row, 64 * back + shift] &= ~(now ^ near)
 
 
+def window_majorities(bits: Bytes, window: cython.int, right: Bytes) -> None:
+    """Guess the commoner bit in the window, whose size is odd."""
+    ones: cython.int = 0
+    half: cython.int = window // 2
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(window):
+            ones += bits[at]
+        for at in range(window, len(bits)):
+            right[at] = (ones > half) == bits[at]
+            ones += bits[at] - bits[at - window]
+
+
 def window_modes(symbols: Bytes, alphabet: cython.int, window: cython.int, right: Bytes) -> None:
     """Guess the commonest symbol in the window, or the latest of those that tie."""
     # A rank holds a count in its high half and the last place seen in its low half.

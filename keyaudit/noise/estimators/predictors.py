@@ -29,10 +29,7 @@ def multi_mcw(symbols: Symbols) -> Bound | None:
     """Each guesser names the commonest symbol in a window of its own size."""
     if len(symbols) <= WINDOWS[-1]:
         return None
-    if symbols.alphabet == 2:
-        hits = _majority_hits(symbols.data)
-    else:
-        hits = [_mode_hits(symbols, window) for window in WINDOWS]
+    hits = [_mode_hits(symbols, window) for window in WINDOWS]
     team = [f"a window of {window:,}" for window in WINDOWS]
     return _follow_leader(symbols, team, [np.stack(hits, axis=1)], unscored=WINDOWS[0])
 
@@ -86,26 +83,17 @@ def _follow_leader(
     )
 
 
-def _pack(flags: Bytes | NDArray[np.bool_]) -> Words:
+def _pack(flags: Bytes) -> Words:
     packed = np.packbits(flags, bitorder="little")
     return np.pad(packed, (0, -len(packed) % 8)).view("<u8").astype(np.uint64)
 
 
-def _majority_hits(bits: Bytes) -> list[Words]:
-    ones = np.zeros(len(bits), np.uint16)  # It wraps, which leaves differences right.
-    np.cumsum(bits[:-1], dtype=np.uint16, out=ones[1:])
-    hits = []
-    for window in WINDOWS:
-        right = np.zeros(len(bits), np.bool_)
-        majority = ones[window:] - ones[:-window] > window // 2
-        np.equal(majority, bits[window:].view(np.bool_), out=right[window:])
-        hits.append(_pack(right))
-    return hits
-
-
 def _mode_hits(symbols: Symbols, window: int) -> Words:
     right = np.zeros(len(symbols), np.uint8)
-    guess_kernel.window_modes(symbols.data.data, symbols.alphabet, window, right.data)
+    if symbols.alphabet == 2:
+        guess_kernel.window_majorities(symbols.data.data, window, right.data)
+    else:
+        guess_kernel.window_modes(symbols.data.data, symbols.alphabet, window, right.data)
     return _pack(right)
 
 

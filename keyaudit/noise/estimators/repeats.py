@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from keyaudit.noise.estimators import scan_kernel
 from keyaudit.noise.estimators.bounds import Bound, upper_bound
-from keyaudit.noise.sequence import Symbols
+from keyaudit.noise.sequence import Bytes, Symbols
 
 Lengths = NDArray[np.int32]
 Windows = NDArray[np.uint64]
@@ -21,6 +21,8 @@ Windows = NDArray[np.uint64]
 COMMON = 35  # The count at which a tuple's frequency is trusted.
 WINDOW_BITS = 64
 LENGTHS_AT_ONCE = 1 << 13  # Periodic data repeats at millions of lengths.
+WINDOWS_AT_ONCE = 1 << 15
+MOST_UNDECIDED = 0.25  # If more of the windows repeat, a whole suffix array is quicker.
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -73,10 +75,26 @@ def count_repeats(shared: Lengths) -> tuple[NDArray[np.int32], NDArray[np.int64]
 def common_prefixes(symbols: Symbols) -> Lengths:
     """How many symbols each suffix, in sorted order, shares with the next. The last has 0."""
     span = WINDOW_BITS // symbols.width
-    windows = _windows(symbols)
+    windows, within = _sorted_windows(symbols, span)
+    undecided = within == span
+    if np.count_nonzero(undecided) > MOST_UNDECIDED * len(symbols):
+        del windows, within, undecided
+        return _sort_suffixes(symbols.data)[1]
+    repeated = windows[undecided]
+    del windows
+    shared = within.astype(np.int32)
+    if len(repeated):
+        longer = _prefixes_among(symbols, _find_windows(symbols, repeated), span)
+        shared[undecided] = longer[longer >= span]
+    return shared
+
+
+def _sorted_windows(symbols: Symbols, span: int) -> tuple[Windows, Bytes]:
+    """The `span` symbols from each place, sorted, and how many each shares with the next."""
+    windows = _windows(symbols.data, symbols.width)
     cut_short = sorted((w, length + 1) for length, w in enumerate(windows[:-span:-1].tolist()))
     windows.sort()
-    shared = np.zeros(len(symbols), np.int32)
+    shared = np.zeros(len(symbols), np.uint8)
     scan_kernel.compare_windows(windows.data, symbols.width, shared.data)
     # The last windows are padded with zeros. Each sorts first among its equals, and stops short.
     rank = -1
@@ -84,22 +102,12 @@ def common_prefixes(symbols: Symbols) -> Lengths:
         rank = max(rank + 1, int(windows.searchsorted(np.uint64(window))))
         neighbours = shared[max(0, rank - 1) : rank + 1]
         neighbours.clip(max=length, out=neighbours)
-    undecided = shared == span
-    if not undecided.any():
-        return shared
-    if np.count_nonzero(undecided) > len(symbols) // 4:
-        del windows, shared, neighbours, undecided
-        return _sort_suffixes(symbols.data)[1]
-    repeated = windows[undecided]
-    del windows
-    longer = _prefixes_among(symbols, _find_windows(symbols, repeated), span)
-    shared[undecided] = longer[longer >= span]
-    return shared
+    return windows, shared
 
 
-def _windows(symbols: Symbols) -> Windows:
-    windows = np.empty(len(symbols), np.uint64)
-    scan_kernel.fill_windows(symbols.data.data, symbols.width, windows.data)
+def _windows(data: Bytes, width: int) -> Windows:
+    windows = np.empty(len(data), np.uint64)
+    scan_kernel.fill_windows(data.data, width, windows.data)
     return windows
 
 
@@ -109,13 +117,15 @@ def _find_windows(symbols: Symbols, wanted: Windows) -> NDArray[np.intp]:
     shift = np.uint64(WINDOW_BITS - table_bits)
     table = np.zeros(1 << table_bits, np.bool_)
     table[wanted * GOLDEN_RATIO >> shift] = True
-    windows = _windows(symbols)
-    hashes = windows * GOLDEN_RATIO
-    hashes >>= shift
-    starts = np.flatnonzero(table.take(hashes.view(np.int64)))
-    found = windows[starts]
-    matches: NDArray[np.bool_] = wanted.take(wanted.searchsorted(found), mode="clip") == found
-    return starts[matches]
+    starts = []
+    for first in range(0, len(symbols), WINDOWS_AT_ONCE):
+        data = symbols.data[first : first + WINDOWS_AT_ONCE + WINDOW_BITS]
+        windows = _windows(data, symbols.width)[:WINDOWS_AT_ONCE]
+        places = np.flatnonzero(table.take((windows * GOLDEN_RATIO >> shift).view(np.int64)))
+        found = windows[places]
+        nearest = wanted.take(wanted.searchsorted(found), mode="clip")
+        starts.append(first + places[nearest == found])
+    return np.concatenate(starts)
 
 
 def _prefixes_among(symbols: Symbols, starts: NDArray[np.intp], span: int) -> Lengths:
@@ -132,7 +142,7 @@ def _prefixes_among(symbols: Symbols, starts: NDArray[np.intp], span: int) -> Le
     return np.minimum.reduceat(shared, np.flatnonzero(wanted[order]))
 
 
-def _sort_suffixes(text: NDArray[np.uint8]) -> tuple[NDArray[np.int32], Lengths]:
+def _sort_suffixes(text: Bytes) -> tuple[NDArray[np.int32], Lengths]:
     from pydivsufsort import divsufsort
 
     order = divsufsort(text)

@@ -55,7 +55,7 @@ def fill_windows(symbols: Bytes, width: cython.int, windows: Words) -> None:
             windows[at] = window & whole_symbols
 
 
-def compare_windows(windows: Words, width: cython.int, shared: Ints) -> None:
+def compare_windows(windows: Words, width: cython.int, shared: Bytes) -> None:
     """How many leading symbols each window shares with the next."""
     bit_lengths: Bytes = BIT_LENGTHS.data
     symbols_above: Ints = (np.arange(64, -1, -1, dtype=np.int32) // width).data
