@@ -99,7 +99,7 @@ def _files(reader: Reader) -> Iterator[blocks.Block]:
     )
     if (more := len(reader.sources) - MOST_FILES) > 0:
         yield blocks.Paragraph(f"And {more:,} more, which --format json lists.", "muted")
-    if reasons := Counter(reader.passed_over.values()):
+    if reasons := Counter(reader.walk.passed_over.values()):
         account = "; ".join(f"{reason} ({count:,})" for reason, count in reasons.most_common())
         yield blocks.Paragraph(f"Passed over, and listed by --format json: {account}.", "muted")
 

@@ -18,7 +18,7 @@ def result(figures: Figures, reader: Reader) -> dict[str, object]:
         "compliant": population.compliant,
         "compliant_but_guessable": population.compliant_guessable,
     }
-    passed_over = islice(reader.passed_over.items(), MOST_PASSED_OVER)
+    passed_over = islice(reader.walk.passed_over.items(), MOST_PASSED_OVER)
     return {
         "secrets": figures.secrets,
         "distinct": figures.distinct,
@@ -42,7 +42,7 @@ def result(figures: Figures, reader: Reader) -> dict[str, object]:
         "shapes": [{"shape": shape, "secrets": n} for shape, n in figures.shapes],
         "weakest": [_entry(hit, figures.show) for hit in figures.weakest],
         "files": [_file(source) for source in reader.sources],
-        "files_passed_over": len(reader.passed_over),
+        "files_passed_over": len(reader.walk.passed_over),
         "passed_over": [{"path": path, "reason": reason} for path, reason in passed_over],
     }
 

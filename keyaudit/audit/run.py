@@ -14,6 +14,7 @@ from keyaudit.estimator import MAX_LENGTH
 from keyaudit.findings import KeyauditError, Report
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.inputs.secrets.records import Batch, Format
+from keyaudit.inputs.walk import Walk
 from keyaudit.policy import Policy
 
 PathLike = str | os.PathLike[str]
@@ -52,7 +53,7 @@ def audit_paths(
     reader = Reader(
         Format(read_as) if read_as else None,
         column,
-        _words(exclude),
+        Walk(_words(exclude)),
         master_password if callable(master_password) else lambda path: master_password,
         Path(key_file) if key_file else None,
         on_read,

@@ -44,7 +44,7 @@ class Tally:
             self._look_up(self._breaches, rated)
 
     def report(self, reader: Reader) -> Report:
-        problems = [problem for source in reader.sources for problem in source.problems]
+        problems = reader.problems
         if not self._population.secrets:
             raise KeyauditError("\n".join(problems) or _nothing_to_audit(reader))
         for match in self._comparison.matches():
@@ -69,7 +69,7 @@ class Tally:
             tuple(page(figures, reader, bool(unreadable))),
             tuple(findings),
             unreadable,
-            excluded=reader.excluded,
+            excluded=reader.walk.excluded,
         )
 
     def _look_up(self, corpus: Corpus, rated: Rated) -> None:
@@ -97,8 +97,8 @@ def _nothing_to_audit(reader: Reader) -> str:
     counts = {
         "files read": len(reader.sources),
         "rows without a secret": rows,
-        "files passed over": len(reader.passed_over),
-        "files excluded": reader.excluded,
+        "files passed over": len(reader.walk.passed_over),
+        "files excluded": reader.walk.excluded,
     }
     account = ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count)
     return f"found no secrets to audit ({account or 'no files'})."

@@ -8,6 +8,8 @@ MAX_FILE_BYTES = 512 * MEBIBYTE  # A file that is held in memory, or an archive 
 MAX_CELL_CHARACTERS = 16 * MEBIBYTE
 MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
 MAX_CELLS = 100_000_000
+MAX_KEYS = 20_000_000
+MAX_COMMAND_OUTPUT_BYTES = 256 * MEBIBYTE
 
 
 def check_size(source: str, size: int, limit: int = MAX_FILE_BYTES) -> None:

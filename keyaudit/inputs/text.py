@@ -1,7 +1,7 @@
 """Files and standard input as bytes or text."""
 
 import io
-import re
+import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,9 +12,7 @@ from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MAX_FILE_BYTES, MEBIBYTE, check_size
 
 STDIN = "-"
-NEAR_TIE = 0.02
-# Any other script, and UTF-16, shows one of these. Scattered accents do not.
-_NOT_WESTERN = re.compile(rb"[\0\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{3}|\A(?:\xff\xfe|\xfe\xff)")
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # UTF-16 and UTF-32 need a byte-order mark.
 
 
 def source_name(path: str | Path) -> str:
@@ -57,26 +55,18 @@ def read_text(path: str | Path, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def decode(data: bytes, source: str = "the input") -> str:
-    """Text in whichever encoding it was saved, without a byte-order mark."""
-    # The detector rates text by how much it reads like prose, so it would misread random secrets.
-    if _is_utf8(data):
-        return data.decode("utf-8-sig")
-    if not _NOT_WESTERN.search(data):
-        return data.decode("cp1252")
+    """Text without its byte-order mark, in the first of the encodings that fits every byte."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, threshold=1, preemptive_behaviour=False)
-    if (best := matches.best()) is None:
+    # Random secrets look like mojibake, so the library is shown too little to judge by looks.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
         raise KeyauditError(f"{source} is not text. Save it as UTF-8.")
-    # A few accents fit many code pages equally well. Western Windows is by far the commonest.
-    tied = (match for match in matches if match.chaos <= best.chaos + NEAR_TIE)
-    best = next((match for match in tied if "cp1252" in match.could_be_from_charset), best)
-    return str(best).removeprefix("\ufeff")
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return b"\0" not in data[:4]  # UTF-16 without a mark is often valid UTF-8 too.
+    return str(match)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from keyaudit.extras import needs_extra
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets.folders import TOOL_FOLDERS
 from keyaudit.inputs.text import STDIN, open_binary, read_bytes, source_name
+from keyaudit.inputs.walk import TOOL_FOLDERS
 from keyaudit.keys.keyfiles.recognise import holds_keys, named_as_key_file, starts_as_key
 from keyaudit.keys.outcome import Outcome
 from keyaudit.keys.report import DEFAULT_MIN_BITS, KeyReport, build_report, check_min_bits

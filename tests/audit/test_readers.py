@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from keyaudit.inputs.secrets import lists
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.inputs.secrets.records import Format
+from keyaudit.inputs.walk import Walk
 
 
 class Read:
@@ -26,7 +27,7 @@ class Read:
         self.lines = [batch.location(row).line for batch, row in rows]
         self.names = [batch.location(row).name for batch, row in rows]
         self.contexts = [batch.context(row) for batch, row in rows]
-        self.problems = " ".join(p for source in self.reader.sources for p in source.problems)
+        self.problems = " ".join(self.reader.problems)
         self.source = self.reader.sources[0] if self.reader.sources else None
 
 
@@ -143,6 +144,11 @@ def test_pairs_split_at_the_first_colon(read):
     assert (found.source.unsplit, found.source.skipped) == (1, {"no password": 1, "blank": 1})
 
 
+def test_a_site_may_stand_before_the_user(read):
+    found = read("https://a.example/in:jo:a:b\nhttp://b.example:8080/:al:pw\n")
+    assert (found.secrets, found.contexts) == (["a:b", "pw"], [("jo",), ("al",)])
+
+
 MD5 = "5f4dcc3b5aa765d61d8327deb882cf99"
 
 
@@ -218,6 +224,26 @@ def test_old_dashlane_has_no_header(read):
     assert (found.secrets, found.source.skipped) == (["password", "a,b"], {"not a login": 1})
 
 
+def test_lastpass_entities_are_undone_only_if_every_password_has_them(read):
+    header = "url,username,password,extra,name,grouping,fav\r\r\n"
+    assert read(f"{header},jo,a&amp;b&gt;,,n,,0\r\r\n").secrets == ["a&b>"]
+    assert read(f"{header},jo,a&amp;b,,n,,0\n,jo,c&d,,n,,0\n").secrets == ["a&amp;b", "c&d"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Titre;Nom d'utilisateur;Mot de passe", "Название,Логин,Пароль", "Nome,Usuário,Senha"],
+)
+def test_translated_headers_give_context_too(read, header):
+    found = read(f"{header}\n" + (";" if ";" in header else ",").join(["Bank", "jo", "pw"]))
+    assert (found.secrets, found.contexts) == (["pw"], [("jo", "Bank")])
+
+
+def test_hashes_in_a_password_column_are_not_rated_as_text(read):
+    found = read("user,password\njo,$2b$12$abcdefghijklmnopqrstuv\nal,pw\n")
+    assert (found.secrets, found.source.skipped) == (["pw"], {"hashed or encrypted": 1})
+
+
 def test_a_list_is_no_table_for_one_comma(read):
     lines = ["my,password", "hunter2", "letmein", "qwerty"]
     assert read("\n".join(lines)).secrets == lines
@@ -261,10 +287,28 @@ def test_bitwarden_trash_history_and_numbers(read):
         '[{"name": "t", "user": "jo", "Password": "pw"}]',
         '{"name": "t", "user": "jo", "password": "pw"}\n{"name": "other"}\n',
         '{"title": "t", "secureContents": {"username": "jo", "password": "pw"}}\n***5642***\n',
+        '[{"name": "t", "login": {"username": "jo", "password": "pw"}}]',
         '{"records": [{"title": "t", "login": "jo", "password": "pw"}]}',
     ],
 )
 def test_json_records(read, text):
+    found = read(text)
+    assert (found.secrets, found.contexts) == (["pw"], [("jo", "t")])
+
+
+OLD_ENTRY = "<title>t</title><username>jo</username><password>pw</password>"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<!DOCTYPE KEEPASSX_DATABASE><database><group><entry>{OLD_ENTRY}</entry></group>"
+        f"<group><title>Backup</title><entry>{OLD_ENTRY}</entry></group></database>",
+        f"<?xml version='1.0'?><pwlist><pwentry>{OLD_ENTRY}</pwentry>"
+        f"<pwentry><group>Backup</group>{OLD_ENTRY}</pwentry></pwlist>",
+    ],
+)
+def test_the_xml_of_keepassx_and_keepass_1(read, text):
     found = read(text)
     assert (found.secrets, found.contexts) == (["pw"], [("jo", "t")])
 
@@ -288,7 +332,7 @@ def test_a_database_with_a_key_file_history_and_a_reference(shared, tmp_path):
 
 def test_only_the_logins_of_an_export_archive_are_read(read):
     found = read(zipped({"data.json": bitwarden("pw"), "attachments/1/list.txt": "other\n"}))
-    assert (found.secrets, len(found.reader.passed_over)) == (["pw"], 1)
+    assert (found.secrets, len(found.reader.walk.passed_over)) == (["pw"], 1)
 
 
 @pytest.mark.parametrize(
@@ -326,6 +370,18 @@ def test_compressed_lists(read, pack):
         ("JDBC=jdbc:mysql://db/app?user=a&password=pw&ssl=1", "pw"),
         ('CONNECTION="Server=db;User Id=sa;Password=pw;"', "pw"),
         ("DSN=app:pw@tcp(db:3306)/app", "pw"),
+        ("DB_PASSWORD: hunter2", "hunter2"),
+        ('declare -x PGPASS="a b"', "a b"),
+        ('MASTERKEY="a "b" c"', 'a "b" c'),
+        ("DB_PASS_PROD=123", "123"),
+        ("NO_REPLY_EMAIL_PASSWORD=1", "1"),
+        ("NEXT_PUBLIC_CLIENT_SECRET=pw", "pw"),
+        ("DB=Server=db; Password = my pass;User=sa", "my pass"),
+        ("CACHE=redis:6379,password=pw,ssl=True", "pw"),
+        ("DB=host=db password='a b' user=app", "a b"),
+        ("BUS=Endpoint=sb://bus/;SharedAccessKeyName=Root;SharedAccessKey=pw=", "pw="),
+        ("DB=jdbc:oracle:thin:app/pw@db:1521:main", "pw"),
+        ("JAVA_OPTS=-Xmx1g -Ddb.password=pw", "pw"),
         ("CI=ghp_abcdefghijklmnopqrstuvwxyz", "ghp_abcdefghijklmnopqrstuvwxyz"),
     ],
 )
@@ -359,12 +415,33 @@ def test_secrets_in_variables(read, line, secret):
         "COLUMNS=name,url,username,password",
         "BYPASS_CACHE=sometimes",
         "PWD=/home",
+        "TOKEN_EXPIRES_IN=1h",
+        "REFRESH_TOKEN_EXPIRATION_MS=86400000",
+        "SMTP_AUTH=login",
+        "BCRYPT_SALT=10",
+        "MAX_NEW_TOKENS=512",
+        "MYSQL_RANDOM_ROOT_PASSWORD=1",
+        "IMAGE_PULL_SECRET=registry",
+        "NEXT_PUBLIC_MAPS_KEY=abc",
+        r"SSL_KEY=C:\certs\site.pfx",
+        "DB_PASSWORD=$db_password",
+        "DB_PASSWORD=${env:DB_PASS}",
+        "DB_PASSWORD=%env(DB_PASSWORD)%",
+        "DB_PASSWORD=projects/p/secrets/db/versions/1",
+        "DATABASE_URL=postgres://app:$(DB_PASS)@db/app",
+        "BASIC_AUTH=admin:$apr1$saltsalt$abcdefghijklmnopqrstuv",
+        "KEYSTORE_SECRET=" + "QUJD" * 3000,
         "ADMIN_PASSWORD='$2b$12$abcdefghijklmnopqrstuv'",
     ],
 )
 def test_variables_that_are_no_secrets(read, line):
     found = read(line, ".env")
     assert (found.secrets, found.problems, found.source.skipped.total()) == ([], "", 1)
+
+
+def test_shell_commands_and_comments_in_a_dotenv_file_are_no_fault(read):
+    found = read("set -a\n; a note\nsource .env.base\nDB_PASSWORD=pw\nunset OTHER\n", ".envrc")
+    assert (found.secrets, found.problems) == (["pw"], "")
 
 
 def test_a_repeated_variable_is_judged_each_time(read):
@@ -432,6 +509,20 @@ services:
     assert (found.names[0], found.lines[0]) == ("db/POSTGRES_PASSWORD", 7)
 
 
+def test_compose_commands_and_its_first_version(read):
+    text = """\
+cache:
+  image: redis
+  command: redis-server --requirepass one --auth --token-file /a
+web:
+  build: .
+  command: [serve, --admin-password=two, --password, "${REFERENCE}"]
+"""
+    found = read(text, "docker-compose.yml")
+    assert found.secrets == ["one", "two"]
+    assert found.names == ["cache/--requirepass", "web/--admin-password"]
+
+
 # Folders
 
 
@@ -458,10 +549,82 @@ def test_a_folder_accounts_for_every_file(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    found = Read(tmp_path, exclude=["skipped/"])
+    found = Read(tmp_path, walk=Walk(["skipped/"]))
     assert (sorted(found.secrets), found.problems) == (["one", "two random words or more"], "")
     reader = found.reader
-    assert (len(reader.sources), len(reader.passed_over), reader.excluded) == (3, 13, 1)
+    assert (len(reader.sources), len(reader.walk.passed_over), reader.walk.excluded) == (3, 13, 1)
+
+
+BLOB = bytes(range(256))
+
+
+def read_folder(folder, name, content):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return Read(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("model.bin", BLOB),
+        ("db.sqlite3", BLOB),
+        ("favicon", b"\0\0\1\0" + BLOB),
+        ("data.pkl.gz", gzip.compress(BLOB)),
+        ("assets.7z", b"7z\xbc\xaf"),
+        ("broken.json", '{"name": '),
+        ("compat", "8\n"),
+        ("TODO", "- better errors\n- more tests\n"),
+        ("matrix.txt", "1 2 3\n4 5 6\n"),
+        ("floats.txt", "1.5e3\n2.25\n"),
+        ("SOURCES.txt", "src/a.py\nsrc/b.py\n"),
+        ("password_reset_subject.txt", "{% load i18n %}\n{{ site }}\n"),
+        ("common-password", "password\trequisite\tpam_deny.so\n"),
+        ("messages.properties", "login.password=Password\n"),
+        ("4e1295a3.0", "-----BEGIN CERTIFICATE-----\nMIIC\n-----END CERTIFICATE-----\n"),
+        ("secret.yaml", "kind: Secret\n{{- if .Values.on }}\ndata:\n  a: {{ .Values.a }}\n"),
+    ],
+)
+def test_what_is_plainly_no_store_is_passed_over_in_a_folder(tmp_path, name, content):
+    found = read_folder(tmp_path, name, content)
+    assert (found.secrets, found.problems) == ([], "")
+    assert list(found.reader.walk.passed_over) == [str(tmp_path / name)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("passwords.dat", BLOB),
+        (".env.production", BLOB),
+        ("leak.7z", b"7z\xbc\xaf"),
+        ("logins.csv", "a,b,c\nd,e,f\ng,h,i\n"),
+        ("export.json", bitwarden("pw")[:-9]),
+        ("backup.gpg", BLOB),
+    ],
+)
+def test_what_looks_like_a_store_and_cannot_be_read_never_passes(tmp_path, name, content):
+    assert name in read_folder(tmp_path, name, content).problems
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "dragon\n"),
+        ("a.lst", "      7 dragon\n"),
+        ("a.txt", "jo@example.com:dragon\n"),
+        ("secrets/db", "dragon\n"),
+        ("production", "PORT=80\nDB_PASSWORD=dragon\n"),
+        ("application.properties", "spring.datasource.password=dragon\n"),
+    ],
+)
+def test_lists_and_settings_are_found_in_a_folder(tmp_path, name, content):
+    assert read_folder(tmp_path, name, content).secrets == ["dragon"]
+
+
+def test_an_env_file_of_any_name_is_read_when_compose_names_it(tmp_path):
+    (tmp_path / "a.settings").write_text("db_password=dragon\n")
+    found = read_folder(tmp_path, "compose.yml", "services:\n  a:\n    env_file: a.settings\n")
+    assert (found.secrets, found.reader.walk.passed_over) == (["dragon"], {})
 
 
 # Bad input
@@ -487,6 +650,7 @@ BAD = {
         "url,username,password,totp\na,b,pw,\nc,d,p",
         'kind: Secret\nstringData: {a: "pw',
     ],
+    "Firefox's encrypted store": ['{"logins": [{"encryptedPassword": "MDIE"}]}'],
     "not closed": ['name,username,password\na,b,"pw', 'DB_PASSWORD="pw\n'],
     "more cells": ["name,username,password\na,b,p,w\n"],
     "binary file": [bytes(range(256)) * 4, b"\x7fELF\2\1\1\0\0\0\0\0"],
@@ -533,4 +697,4 @@ def test_damage_anywhere_is_a_message_and_never_a_crash(read, data):
     )
     start = data.draw(st.integers(0, len(whole)))
     found = read(whole[:start] + data.draw(st.binary(max_size=2)) + whole[start + 1 :])
-    assert found.source or found.reader.passed_over
+    assert found.source or found.reader.walk.passed_over

@@ -22,3 +22,7 @@ def test_gain_takes_no_first_row_of_data_for_names(cli, ending, target):
     assert outcome.code == 2
     assert "must name the columns" in outcome.err
     assert "MARKER" not in outcome.out + outcome.err
+
+
+def test_check_rates_a_piped_secret_with_a_nul_as_it_is(cli):
+    assert cli("check", "--show", "-f", "json", stdin="a\0b\0").json["result"]["secret"] == "a\0b\0"

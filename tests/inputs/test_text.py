@@ -9,7 +9,7 @@ from keyaudit.inputs.text import decode, read_bytes, read_text
 PROSE = "name,city\nRenée Müller,Zürich\nFrançois Lefèvre,Besançon\nJosé Muñoz,Málaga\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_reads_unicode_encodings(encoding):
     assert decode(PROSE.encode(encoding)) == PROSE
 
@@ -22,18 +22,22 @@ def test_random_secrets_come_back_exactly(encoding):
         assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("words", ["contraseña café müller", "Søren Ærø", "Jägerä1", "£5 €"])
+def test_reads_western_windows(words):
+    for text in (words, f"name,username,password\r\nmail,ann,{words}\r\n"):
+        assert decode(text.encode("cp1252")) == text
+
+
 @pytest.mark.parametrize(
-    ("words", "encoding"),
-    [
-        ("contraseña café müller", "cp1252"),
-        ("Søren Ærø", "cp1252"),
-        ("Łódź żółć gęślą jaźń", "cp1250"),
-        ("山田太郎 パスワード", "shift_jis"),
-    ],
+    "text", ["", "\0abc", "a\0b\0", "\0é", "\x1bé", "+/v8abc", "😀"]
 )
-def test_reads_windows_code_pages(words, encoding):
-    text = f"name,username,password\r\nmail,ann,{words}\r\n"
-    assert decode(text.encode(encoding)) == text
+def test_valid_utf8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == text
+
+
+def test_bytes_of_no_known_encoding_are_refused():
+    with pytest.raises(KeyauditError, match="Save it as UTF-8"):
+        decode("パスワード".encode("shift_jis"))
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):

@@ -34,7 +34,6 @@ NUMBER_FILES = {
     "title": "2027-01-04\nRun 3, board B\n\nvalue\n" + LINES,
     "utf-8 mark": LINES.encode("utf-8-sig"),
     "utf-16": ("Δt – µs\n" + LINES).encode("utf-16"),
-    "utf-16 without a mark": LINES.encode("utf-16-be"),
     "windows-1252": ("durée µs\n" + LINES).encode("cp1252"),
     "stray bytes on a serial port": b"\0\x1b[0mready\n" + LINES.encode(),
     "full-width digits": LINES.translate({48 + n: 0xFF10 + n for n in range(10)}),

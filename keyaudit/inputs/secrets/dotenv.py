@@ -11,6 +11,13 @@ from keyaudit.inputs.secrets.records import Entry, Source
 
 BACKTICKS = re.compile(r"^([ \t]*(?:export )?[\w.-]+[ \t]*=[ \t]*)`([^`]*)`(?=\s|\Z)", re.MULTILINE)
 NAME = re.compile(r"[\w.:/-]+")
+# Other dialects' lines: `NAME: value`, `declare -x NAME=value`, and quotes inside quotes.
+OTHER_ASSIGNMENT = re.compile(
+    r"""(?:(?:export|set|readonly|declare -x) +)?([A-Za-z_][\w.-]*) *(?:=|: +)"""
+    r"""(?:"(.*)"|'(.*)'|([^"'].*))"""
+)
+# Comments, and the commands of a file that a shell or direnv reads.
+NO_ASSIGNMENT = re.compile(r"(;|// |set [-+]|(unset|source|\.|dotenv|layout|use|PATH_add) (?!=)).*")
 
 
 def read_dotenv(text: str, source: Source) -> Iterator[Entry]:
@@ -18,8 +25,14 @@ def read_dotenv(text: str, source: Source) -> Iterator[Entry]:
     for binding in parse_stream(io.StringIO(BACKTICKS.sub(_single_quoted, text), newline=None)):
         written = binding.original.string
         line = binding.original.line + written[: -len(written.lstrip())].count("\n")
+        if NO_ASSIGNMENT.fullmatch(written.strip()):
+            continue
         if binding.error:
-            source.reject(line, "is not NAME=value, or has a quote that is not closed")
+            if match := OTHER_ASSIGNMENT.fullmatch(written.strip()):
+                name, *forms = match.groups("")
+                yield from judge_expanded(source, name, "".join(forms), line, DOTENV)
+            else:
+                source.reject(line, "is not NAME=value, or has a quote that is not closed")
         elif binding.key and binding.value is None:
             source.skip("empty")
         elif binding.key and (binding.value == "=" or not NAME.fullmatch(binding.key)):

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 
 from keyaudit.inputs.secrets.records import Entry, Source
-from keyaudit.inputs.secrets.variables import UNKNOWN, judge, names_secret
+from keyaudit.inputs.secrets.variable_names import names_secret
+from keyaudit.inputs.secrets.variables import UNKNOWN, judge
 
 BRACED = (
     r"\$\{(?P<name>[A-Za-z_][\w.]*)(?::?[-=](?P<default>(?:[^{}]|\{[^{}]*\})*+)|:?[?+][^{}]*)?\}"
 )
 COMPOSE = re.compile(rf"\$\$|{BRACED}|\$[A-Za-z_]\w*")
-# Dialects of .env differ on a bare `$`, so it is a reference only before a name in capitals.
-DOTENV = re.compile(rf"{BRACED}|(?<![\w$])\$[A-Z][A-Z0-9_]*[A-Z][0-9]?(?=$|[:@/])")
+# Dialects of .env differ on a bare `$`, so it is a reference only before what looks like a name.
+BARE_NAME = r"[A-Z][A-Z0-9]*[A-Z][0-9]?|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+(?:_[a-z]+)+"
+DOTENV = re.compile(rf"{BRACED}|(?<![\w$])\$(?:{BARE_NAME})(?=$|[:@/])")
 
 
 def judge_expanded(

@@ -1,21 +1,24 @@
 """JSON exports: Bitwarden, 1Password, Proton Pass, Dashlane, and any records with a password."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets import tables
+from keyaudit.inputs.secrets import columns
 from keyaudit.inputs.secrets.records import (
     TRASH,
     Entry,
+    OpaqueError,
     Source,
     UnrecognisedError,
     encrypted,
     login,
 )
 
+PASSWORD_KEY = re.compile(r'"(password|folders|vaults)"\s*:', re.IGNORECASE)
 PROTON_TRASH = ("2", "2.0")
 
 
@@ -52,12 +55,10 @@ def _parse(text: str, path: str) -> Any:
             lines = (line for line in text.split("\n") if line.strip() and line[:3] != "***")
             return list(map(decoder.decode, lines))
     except json.JSONDecodeError as error:
-        cause = f"not valid JSON (line {error.lineno})"
-        if not text.rstrip().endswith(("}", "]")) or error.pos >= len(text.rstrip()):
-            raise KeyauditError(f"{path} is truncated, or is {cause}.") from None
-        if "password" in text.lower():
-            raise KeyauditError(f"{path} is {cause}.") from None
-        raise UnrecognisedError(path, cause) from None  # Such as settings with comments.
+        problem = f"truncated, or not valid JSON (line {error.lineno})"
+        if PASSWORD_KEY.search(text):
+            raise KeyauditError(f"{path} is {problem}.") from None
+        raise OpaqueError(path, problem) from None  # Such as settings with comments.
     except RecursionError:
         raise KeyauditError(f"{path} is nested too deeply.") from None
 
@@ -66,6 +67,10 @@ def _recognise(document: Any, path: str) -> tuple[str, Iterator[Item]]:
     keys = document.keys() if isinstance(document, dict) else set()
     if _at(document, "encrypted") in (True, "true") or "encKeyValidation_DO_NOT_EDIT" in keys:
         raise encrypted(path)
+    if any(_at(item, "encryptedPassword") for item in _each(document, "logins")):
+        raise KeyauditError(f"{path} is Firefox's encrypted store. Export its passwords as CSV.")
+    if isinstance(document, list) and any(_at(item, "login", "password") for item in document):
+        return "Bitwarden JSON", map(_bitwarden, document)  # As `bw list items` prints it.
     items = _each(document, "items")
     if "items" in keys and (
         keys & {"folders", "collections", "encrypted"} or any(_at(i, "login") for i in items)
@@ -144,7 +149,7 @@ def _record(item: Any) -> Item:
     cells = {key.casefold(): v for key, v in item.items()} if isinstance(item, dict) else {}
     password, title, user, url = (
         next((cells[name] for name in names if cells.get(name)), None)
-        for names in (tables.PASSWORD, tables.TITLE, tables.USER, (*tables.URL, "domain"))
+        for names in (columns.PASSWORD, columns.TITLE, columns.USER, columns.URL)
     )
     return Item(password, title, user, url)
 

@@ -1,4 +1,4 @@
-"""KeePass 2 and KeePassXC: the XML export, and the database that holds the same XML."""
+"""The XML exports of the KeePass family, and the database that holds the same XML."""
 
 import base64
 import io
@@ -33,6 +33,9 @@ def read_xml(text: str, source: Source) -> Iterator[Entry]:
         ) from None
     except DefusedXmlException:
         raise KeyauditError(f"{source.path} declares XML entities, which no export has.") from None
+    if root.tag in ("database", "pwlist"):
+        source.read_as = "KeePass 1 XML"
+        return _old_entries(root, source)
     if root.tag != "KeePassFile":
         raise UnrecognisedError(source.path, "XML of no known export")
     if any(value.get("Protected", "").lower() == "true" for value in root.iter("Value")):
@@ -85,6 +88,22 @@ def _entries(root: Element, source: Source) -> Iterator[Entry]:
         elif password.upper().startswith("{REF:"):
             source.skip("reference")
         else:
+            yield login(password, title, user, url, number=number)
+
+
+def _old_entries(root: Element, source: Source) -> Iterator[Entry]:
+    """KeePassX nests entries in groups, and KeePass 1 names the group in each.
+
+    Both keep deleted entries and old versions in a group called Backup.
+    """
+    backups = [group for group in root.findall("group") if group.findtext("title") == "Backup"]
+    trashed = {entry for group in backups for entry in group.iter("entry")}
+    for number, entry in enumerate([*root.iter("entry"), *root.iter("pwentry")], 1):
+        if entry in trashed or entry.findtext("group") == "Backup":
+            source.skip(TRASH)
+        else:
+            tags = ("password", "title", "username", "url")
+            password, title, user, url = (entry.findtext(tag, "") for tag in tags)
             yield login(password, title, user, url, number=number)
 
 

@@ -9,7 +9,7 @@ from yaml import Node
 from keyaudit.inputs.secrets.detect import SECRET_KIND
 from keyaudit.inputs.secrets.records import Entry, Source, UnrecognisedError
 from keyaudit.inputs.secrets.variables import CIPHERTEXT, POINTER, judge
-from keyaudit.inputs.secrets.yaml_nodes import documents, items, line, mapping, text
+from keyaudit.inputs.secrets.yaml_nodes import documents, is_placeholder, items, line, mapping, text
 
 FILE_NAME = re.compile(r".*\.(cfg|conf|dockerconfigjson|env|ini|json|properties|toml|ya?ml)")
 ASSIGNMENT = re.compile(
@@ -45,8 +45,11 @@ def _read_secret(fields: dict[str, Node], source: Source, judged: set[Node]) -> 
             source.skip("alias")
             continue
         judged.add(node)
+        if is_placeholder(node):
+            source.skip("reference")
+            continue
         if not isinstance(node.value, str):
-            source.reject(line(node), "is a template or a structure, not a value")
+            source.reject(line(node), "is a structure, not a value")
             continue
         value = text(node) if name in plain else _decode(text(node))
         label = f"{owner}/{name}" if owner else name

@@ -5,6 +5,7 @@ from keyaudit.inputs.limits import MEBIBYTE
 HEAD_BYTES = 1 << 16  # A file's format is judged from these.
 MAX_LINE_CHARACTERS = MEBIBYTE
 MAX_CONTEXT_CHARACTERS = 256  # Of a title, a user name or a host.
+MAX_VALUE_CHARACTERS = 10_000  # A longer value in a configuration file is a file of its own.
 MAX_CONFIG_BYTES = 16 * MEBIBYTE
 MAX_YAML_DEPTH = 100
 MAX_YAML_EXPANSION = 20_000_000  # Aliases times nodes, since each alias may merge them all.

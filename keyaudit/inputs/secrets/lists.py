@@ -4,6 +4,7 @@ import io
 import re
 from array import array
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import IO
 
@@ -20,6 +21,7 @@ DESCRIPTIONS = {
     Format.JOHN: "John the Ripper potfile",
 }
 COUNTED = re.compile(r" *([1-9][0-9]{0,9})(?:[ \t](.*))?", re.DOTALL)
+SITE = re.compile(r"[a-z]{3,10}://[^:\s]+(?::[0-9]{2,5}/[^:\s]*)?:(?=[^:]*:)")  # Before a user.
 HEX_FIELD = re.compile(r"\$HEX\[((?:[0-9a-fA-F]{2})*)\]")
 CYRILLIC = re.compile(rb"[\xc0-\xff]{3}")  # Western words have no three accents in a row.
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -40,6 +42,11 @@ def read_list(stream: IO[bytes], encoding: str, source: Source, format: Format) 
             source.skip(NO_PASSWORD, batch.secrets.count(""))
             batch = batch.select([row for row, secret in enumerate(batch.secrets) if secret])
         yield batch
+
+
+def passwords(lines: list[str], format: Format) -> list[str]:
+    """What some lines would give in a list of this format."""
+    return _split(Batch(Source(""), lines, ()), format).secrets
 
 
 def line_end(text: str) -> str:
@@ -86,21 +93,30 @@ def _decode(password: bytes) -> str:
 
 def _split(batch: Batch, format: Format) -> Batch:
     """Take the password from each whole line."""
-    source, lines = batch.source, batch.secrets
     if format is Format.PLAIN:
         return batch
     if format is Format.WITH_COUNT:
-        matches = list(map(COUNTED.fullmatch, lines))
-        source.unsplit += matches.count(None)
-        secrets = [(m[2] or "") if m else line for m, line in zip(matches, lines, strict=True)]
-        return Batch(source, secrets, batch.lines, counts=[int(m[1]) if m else 1 for m in matches])
-    source.unsplit += sum(":" not in line for line in lines)
-    if format is Format.USER_PASSWORD:
-        fields = [line.split(":", 1) for line in lines]
-        contexts = [(pair[0][:MAX_CONTEXT_CHARACTERS],) if pair[1:] else () for pair in fields]
-        return Batch(source, [pair[-1] for pair in fields], batch.lines, contexts=contexts)
-    split = str.split if format is Format.JOHN else str.rsplit
-    return Batch(source, [_unhex(split(line, ":", 1)[-1]) for line in lines], batch.lines)
+        return _split_counts(batch)
+    lines = batch.secrets
+    if format is Format.USER_PASSWORD and "://" in "".join(lines):
+        lines = [line[site.end() :] if (site := SITE.match(line)) else line for line in lines]
+    splitter = str.rsplit if format is Format.HASHCAT else str.split
+    fields = [splitter(line, ":", 1) for line in lines]
+    batch.source.unsplit += 2 * len(fields) - sum(map(len, fields))
+    if format is not Format.USER_PASSWORD:
+        return replace(batch, secrets=[_unhex(pair[-1]) for pair in fields])
+    users = [(pair[0][:MAX_CONTEXT_CHARACTERS],) if len(pair) > 1 else () for pair in fields]
+    return replace(batch, secrets=[pair[-1] for pair in fields], contexts=users)
+
+
+def _split_counts(batch: Batch) -> Batch:
+    secrets, counts = [], []
+    for line in batch.secrets:
+        match = COUNTED.fullmatch(line)
+        batch.source.unsplit += not match
+        secrets.append((match[2] or "") if match else line)
+        counts.append(int(match[1]) if match else 1)
+    return replace(batch, secrets=secrets, counts=counts)
 
 
 def _unhex(field: str) -> str:

@@ -1,11 +1,10 @@
-"""Walks paths, folders and archives, and hands each file to the reader of its format."""
+"""Opens paths, folders and archives, and hands each file to the reader of its format."""
 
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import IO
 
@@ -17,13 +16,14 @@ from keyaudit.inputs.secrets.records import (
     Batch,
     Entry,
     Format,
+    OpaqueError,
     Source,
     UnrecognisedError,
     batched,
 )
 from keyaudit.inputs.text import STDIN, decode, open_binary, read_whole, source_name
+from keyaudit.inputs.walk import Walk
 
-COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 LIKE_A_PATH = re.compile(r"^[.~/]|^\w:\\|^[\w .-]+/[\w ./-]*$|\.[a-z1][a-z0-9]{1,3}$")
 
 
@@ -35,6 +35,12 @@ class _File:
     format: Format | None
     depth: int = 0
 
+    def may_be_passed_over(self, error: UnrecognisedError) -> bool:
+        if self.named:
+            return False
+        may_hide_secrets = folders.named_as_store(folders.unpacked_name(self.path))
+        return not (isinstance(error, OpaqueError) and may_hide_secrets)
+
 
 @dataclass(eq=False, repr=False)
 class Reader:
@@ -42,72 +48,53 @@ class Reader:
 
     format: Format | None = None
     column: str | None = None
-    exclude: Sequence[str] = ()
+    walk: Walk = field(default_factory=Walk)
     master_password: Callable[[str], str | None] = lambda path: None
     key_file: Path | None = None
     on_read: Callable[[int], None] = lambda size: None
 
     sources: list[Source] = field(default_factory=list, init=False)
-    passed_over: dict[str, str] = field(default_factory=dict, init=False)  # Path -> reason.
-    excluded: int = field(default=0, init=False)
-    opened: set[Path] = field(default_factory=set, init=False)
+    _opened: set[Path] = field(default_factory=set, init=False)
+    _env_files: list[Path] = field(default_factory=list, init=False)  # Named by Compose files.
+
+    @property
+    def problems(self) -> list[str]:
+        """Why each folder, file or row that could not be read was not."""
+        return [*self.walk.problems, *(p for source in self.sources for p in source.problems)]
 
     def read(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Batch]:
-        self._referred: list[Path] = []
-        files = [f for n, top in enumerate(paths, 1) for f in self._walk(os.fspath(top), n)]
+        files = [f for n, top in enumerate(paths, 1) for f in self._files(os.fspath(top), n)]
         named = {Path(path).resolve() for path, is_named in files if is_named}
         for path, is_named in files:
-            if is_named or Path(path).resolve() not in named:
+            if is_named or not named or Path(path).resolve() not in named:
                 yield from self._read_path(path, is_named, self.format)
-        for env_file in self._referred:
-            if env_file.resolve() not in self.opened and not self._excludes(env_file):
+        for env_file in self._env_files:
+            if env_file.resolve() not in self._opened and not self.walk.excludes(env_file):
+                self.walk.passed_over.pop(str(env_file), None)
                 yield from self._read_path(str(env_file), True, Format.DOTENV)
 
-    def _walk(self, top: str, number: int) -> Iterator[tuple[str, bool]]:
-        if top != STDIN and not os.path.lexists(top) and not LIKE_A_PATH.search(top):
+    def _files(self, top: str, number: int) -> Iterator[tuple[str, bool]]:
+        """Each file that an argument stands for, and whether it is the argument itself."""
+        if top == STDIN:
+            yield top, True
+        elif not os.path.lexists(top) and not LIKE_A_PATH.search(top):
             # It may be a password, meant for `keyaudit check`.
             place = f"path {number}"
             self.sources.append(Source(place, problems=[f"{place} is no file or folder."]))
-            return
-        if top == STDIN or not Path(top).is_dir():
-            if top == STDIN or not self._excludes(PurePath(top)):
-                yield top, True
-            return
-
-        def report(error: OSError) -> None:
-            problem = f"cannot read {error.filename}: {error.strerror}."
-            self.sources.append(Source(error.filename, problems=[problem]))
-
-        for folder, subfolders, names in os.walk(top, onerror=report):
-            subfolders[:] = [s for s in sorted(subfolders) if self._wants(Path(folder, s), top)]
-            for name in sorted(names):
-                if self._wants(Path(folder, name), top):
-                    yield str(Path(folder, name)), False
-
-    def _wants(self, path: Path, top: str) -> bool:
-        if self._excludes(path, path.relative_to(top)):
-            return False
-        if path.is_dir():
-            reason = folders.TOOL_FOLDER if folders.is_tool_folder(path.name) else None
-            reason = "a link to a folder" if path.is_symlink() else reason
-        else:
-            reason = folders.why_foreign(PurePath(path.name)) if path.is_file() else "not a file"
-        if reason:
-            self.passed_over[str(path)] = reason
-        return not reason
-
-    def _excludes(self, *spellings: PurePath) -> bool:
-        texts = [text for path in spellings for text in (path.as_posix(), path.name)]
-        globs = (glob.removeprefix("./").rstrip("/") for glob in self.exclude)
-        matched = any(fnmatchcase(text, glob) for glob in globs for text in texts)
-        self.excluded += matched
-        return matched
+        elif Path(top).is_dir():
+            for path in self.walk.files(top):
+                if reason := folders.why_foreign(path.name):
+                    self.walk.passed_over[str(path)] = reason
+                else:
+                    yield str(path), False
+        elif not self.walk.excludes(PurePath(top)):
+            yield top, True
 
     def _read_path(self, path: str, named: bool, format: Format | None) -> Iterator[Batch]:
         identity = Path(path) if path == STDIN else Path(path).resolve()
-        if identity in self.opened:
+        if identity in self._opened:
             return  # Read twice, every secret in it would seem reused.
-        self.opened.add(identity)
+        self._opened.add(identity)
         file = _File(source_name(path), named, streams.Expansion(source_name(path)), format)
 
         def on_read(size: int) -> None:
@@ -119,6 +106,8 @@ class Reader:
                 yield from self._read_stream(streams.peekable(stream, on_read), file)
 
         yield from self._accounted(batches(), file)
+        if file.path in self.walk.passed_over:
+            self._opened.remove(identity)  # A Compose file may yet name it.
 
     def _accounted(self, batches: Iterator[Batch], file: _File) -> Iterator[Batch]:
         """One file's failure is recorded, and leaves the other files to be read."""
@@ -127,8 +116,8 @@ class Reader:
         except KeyauditError as error:
             if not self.sources or self.sources[-1].path != file.path:
                 self.sources.append(Source(file.path))
-            if isinstance(error, UnrecognisedError) and not file.named:
-                self.passed_over[self.sources.pop().path] = error.reason
+            if isinstance(error, UnrecognisedError) and file.may_be_passed_over(error):
+                self.walk.passed_over[self.sources.pop().path] = error.reason
             elif file.depth and isinstance(error, streams.ExpansionError):
                 raise
             else:
@@ -167,40 +156,35 @@ class Reader:
     ) -> Iterator[Batch]:
         for name, stream in members:
             file = replace(archive, path=f"{archive.path}/{name}", named=name == only)
-            if self._excludes(PurePath(file.path), PurePath(name)):
+            if self.walk.excludes(PurePath(file.path), PurePath(name)):
                 continue
-            reason = "not the export's logins" if only else folders.why_foreign(PurePath(name))
+            reason = "not the export's logins" if only else folders.why_foreign(name)
             if reason and not file.named:
-                self.passed_over[file.path] = reason
+                self.walk.passed_over[file.path] = reason
             else:
                 content = streams.peekable(stream, file.expansion.unpacked)
                 yield from self._accounted(self._read_stream(content, file), file)
 
     def _read_content(self, stream: io.BufferedReader, file: _File) -> Iterator[Batch]:
         self.sources.append(source := Source(file.path))
-        head = stream.peek()
-        encoding = detect.text_encoding(head)
-        source.format = self._format(head, head.decode(encoding, "replace"), file)
+        head = detect.Head(stream.peek(), file.path)
+        source.format = self._format(head, file)
         if source.format in DESCRIPTIONS:
-            yield from read_list(stream, encoding, source, source.format)
+            yield from read_list(stream, head.encoding, source, source.format)
         else:
             yield from batched(source, self._entries(stream, source, file))
 
-    def _format(self, head: bytes, text: str, file: _File) -> Format:
-        if head.startswith(detect.KDBX):
+    def _format(self, head: detect.Head, file: _File) -> Format:
+        if head.data.startswith(detect.KDBX):
             return Format.KDBX
-        detect.check_readable(head, text, file.path)
+        detect.check_readable(head)
         if file.format:
             return file.format
-        name = PurePath(file.path)
-        if name.suffix.lower() in COMPRESSED_SUFFIXES:
-            name = name.with_suffix("")
-        if self.column and (file.named or name.suffix.lower() in detect.TABLE_SUFFIXES):
+        if self.column and (file.named or head.suffix in detect.TABLE_SUFFIXES):
             return Format.TABLE
-        format = detect.detect(text, name, file.path)
-        doubtful = format in (Format.PLAIN, Format.USER_PASSWORD) and not file.named
-        if doubtful and not folders.may_be_list(name, detect.sample_lines(text)):
-            raise UnrecognisedError(file.path, "text that does not look like a list")
+        format = detect.detect(head)
+        if not file.named:
+            detect.check_likely(head, format)
         return format
 
     def _entries(self, stream: IO[bytes], source: Source, file: _File) -> Iterator[Entry]:
@@ -245,5 +229,5 @@ class Reader:
         target = folder / name
         inside = target.is_file() and target.resolve().is_relative_to(folder.resolve())
         if inside:
-            self._referred.append(target)
+            self._env_files.append(target)
         return inside

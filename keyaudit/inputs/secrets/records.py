@@ -1,5 +1,6 @@
 """What readers produce. Nothing here shows a secret in its repr."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,12 @@ from keyaudit.inputs.secrets.limits import MAX_CONTEXT_CHARACTERS, MAX_PROBLEMS
 BATCH_SIZE = 16_384
 NO_PASSWORD = "no password"
 TRASH = "in the trash"
+HASHED = "hashed or encrypted"
+# Perhaps after a user's name, as in an htpasswd file.
+PASSWORD_HASH = re.compile(
+    r"([\w.@-]+:)?(\$\$?(2[abxy]|[156yPH]|apr1|argon2(id|i|d)|scrypt|pbkdf2[\w-]*)\$"
+    r"|pbkdf2[_:]|(argon2|bcrypt_sha256)\$|\{(S?SHA\d*|bcrypt)\})\S{16,}"
+)
 
 
 class Format(StrEnum):
@@ -36,6 +43,10 @@ class UnrecognisedError(KeyauditError):
     def __init__(self, path: str, reason: str, advice: str = "") -> None:
         super().__init__(f"{path} is {reason}. {advice}".strip())
         self.reason = reason
+
+
+class OpaqueError(UnrecognisedError):
+    """The file cannot be looked into. That is also an error if its name suggests secrets."""
 
 
 def encrypted(path: str, what: str = "export") -> KeyauditError:
@@ -105,10 +116,12 @@ class Batch:
 def batched(source: Source, entries: Iterable[Entry]) -> Iterator[Batch]:
     def filled() -> Iterator[Entry]:
         for entry in entries:
-            if entry.secret:
-                yield entry
-            else:
+            if not entry.secret:
                 source.skip(NO_PASSWORD)
+            elif PASSWORD_HASH.fullmatch(entry.secret.strip()):
+                source.skip(HASHED)  # As text it would be rated very strong.
+            else:
+                yield entry
 
     remaining = filled()
     while group := list(islice(remaining, BATCH_SIZE)):

@@ -1,57 +1,23 @@
 """Password managers' CSV exports, and any other table with a password column."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.secrets.columns import BINS, PASSWORD, TITLE, URL, USER
 from keyaudit.inputs.secrets.limits import HEAD_BYTES
-from keyaudit.inputs.secrets.records import TRASH, Entry, Source, UnrecognisedError, login
+from keyaudit.inputs.secrets.records import TRASH, Entry, OpaqueError, Source, login
 from keyaudit.inputs.tables import TOP_ROWS, Row, Table, parse_table, read_rows
 
-# Each list is in order of preference. The translations and the bins' names are model-written.
-PASSWORD = (
-    *("password", "login_password", "login password", "passwd", "pass", "pwd", "pw", "passphrase"),
-    *("passwort", "kennwort", "mot de passe", "contraseña", "senha", "wachtwoord", "hasło"),
-    *("lösenord", "heslo", "пароль", "密码", "密碼", "パスワード", "비밀번호"),
-    *("passwords", "plaintext", "cleartext", "secret"),
-)
-USER = (
-    *(
-        "username",
-        "login_username",
-        "login username",
-        "login name",
-        "user name",
-        "user_name",
-        "user",
-        "login",
-    ),
-    *("samaccountname", "userid", "user_id", "benutzername", "usuario", "email", "e-mail"),
-)
-TITLE = ("title", "name", "account", "service", "titel", "titre")
-URL = (
-    "url",
-    "login_uri",
-    "login uri",
-    "web site",
-    "website",
-    "uri",
-    "site",
-    "hostname",
-    "host",
-    "origin",
-)
-BINS = {
-    *("recycle bin", "papierkorb", "corbeille", "papelera", "papelera de reciclaje", "cestino"),
-    *("lixeira", "reciclagem", "prullenbak", "kosz", "koš", "papperskorg", "papirkurv"),
-    *("roskakori", "lomtár", "корзина", "кошик", "回收站", "回收桶", "ごみ箱", "ゴミ箱", "휴지통"),
-}
 PASSWORD_LAST = re.compile(r"(?!has|is|no|use|show|save)[a-z]+[ _-]?password", re.IGNORECASE)
 DASHLANE_ROW = re.compile(r'"[^"]*","([^"\s]*)"(?:,"(?:[^"]|"")*+"){3}\r?')
 KEEPASS_1 = "KeePass 1 CSV"
 KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
+LASTPASS = "LastPass CSV"
+UNESCAPED = re.compile(r"[<>]|&(?!(amp|lt|gt);)")
 # Columns that only this manager's export has together. The first that fits names the table.
 MANAGERS = {
     "Bitwarden CSV": "loginpassword",
@@ -60,7 +26,7 @@ MANAGERS = {
     "1Password CSV": "otpauth,favorite,archived",
     "1Password 7 CSV": "ainfo,autosubmit",
     "Safari CSV": "title,url,username,notes,otpauth",
-    "LastPass CSV": "extra,grouping,fav",
+    LASTPASS: "extra,grouping,fav",
     "Firefox CSV": "httprealm,formactionorigin",
     "Dashlane CSV": "username2,username3",
     "Proton Pass CSV": "createtime,modifytime,totp",
@@ -69,9 +35,9 @@ MANAGERS = {
 }
 
 
-def no_password_column(path: str) -> UnrecognisedError:
+def no_password_column(path: str) -> OpaqueError:
     advice = "Give its name or number with --column, or use --as plain for whole lines."
-    return UnrecognisedError(path, "a table without a password column", advice)
+    return OpaqueError(path, "a table without a password column", advice)
 
 
 def has_password_column(head: str, path: str) -> bool:
@@ -117,6 +83,10 @@ def read_table(content: bytes | str, source: Source, column: str | None) -> Iter
         _check_last_row(content, source, names)
     fields = [_columns(table, names) for names in (TITLE, USER, URL)]
     group = table.find("group") if source.read_as == "KeePassXC CSV" else None
+    # LastPass's browser extension writes `&amp;` for `&`, and then no password has a bare one.
+    escaped = source.read_as == LASTPASS and not any(
+        UNESCAPED.search(row[position]) for row in table.rows
+    )
     for line, row in zip(table.lines, table.rows, strict=True):
         title, user, url = (next((row[c] for c in each if row[c]), "") for each in fields)
         if group is not None and BINS.intersection(row[group].casefold().split("/")[:2]):
@@ -125,7 +95,9 @@ def read_table(content: bytes | str, source: Source, column: str | None) -> Iter
             source.skip("sync keys")
         else:
             for password in dict.fromkeys(row[c] for c in namesakes if row[c]) or [""]:
-                yield login(password, title, user, url, line)
+                yield login(
+                    html.unescape(password) if escaped else password, title, user, url, line
+                )
 
 
 def _parse(content: bytes | str, path: str, names: Sequence[str]) -> Table:

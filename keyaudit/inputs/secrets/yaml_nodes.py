@@ -1,5 +1,6 @@
 """YAML as nodes, which keep line numbers and leave `0123`, `no` and `12:30` as they are."""
 
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -7,7 +8,9 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.secrets.limits import MAX_YAML_DEPTH, MAX_YAML_EXPANSION
+from keyaudit.inputs.secrets.records import UnrecognisedError
 
+TEMPLATE = re.compile(r"\{\{[-. ]|\{%[- ]|<%[-= ]")  # Helm, Jinja or ERB.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -16,6 +19,8 @@ def documents(text: str, path: str) -> list[Node]:
         _check_limits(text, path)
         return list(yaml.compose_all(text, LOADER))
     except yaml.YAMLError as error:
+        if TEMPLATE.search(text):
+            raise UnrecognisedError(path, "a template", "Render it first.") from None
         mark = getattr(error, "problem_mark", None)
         place = f" (line {mark.line + 1})" if mark else ""
         raise KeyauditError(f"{path} is truncated or is not valid YAML{place}.") from None
@@ -60,6 +65,11 @@ def text(node: Node | None) -> str:
     if not isinstance(node, ScalarNode) or (not node.style and node.value in ("~", "null")):
         return ""
     return str(node.value)
+
+
+def is_placeholder(node: Node) -> bool:
+    """Whether it is a template's `{{ name }}`, which YAML takes for a mapping in a mapping."""
+    return isinstance(node, MappingNode) and any(isinstance(k, MappingNode) for k, _ in node.value)
 
 
 def line(node: Node) -> int:
