@@ -12,7 +12,8 @@ from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MAX_FILE_BYTES, MEBIBYTE, check_size
 
 STDIN = "-"
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # UTF-16 and UTF-32 need a byte-order mark.
+# UTF-16 and UTF-32 need a byte-order mark. Latin-1 fits any bytes.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def source_name(path: str | Path) -> str:

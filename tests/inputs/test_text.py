@@ -28,16 +28,13 @@ def test_reads_western_windows(words):
         assert decode(text.encode("cp1252")) == text
 
 
-@pytest.mark.parametrize(
-    "text", ["", "\0abc", "a\0b\0", "\0é", "\x1bé", "+/v8abc", "😀"]
-)
+@pytest.mark.parametrize("text", ["", "\0abc", "a\0b\0", "\0é", "\x1bé", "+/v8abc", "😀"])
 def test_valid_utf8_is_never_taken_for_another_encoding(text):
     assert decode(text.encode()) == text
 
 
-def test_bytes_of_no_known_encoding_are_refused():
-    with pytest.raises(KeyauditError, match="Save it as UTF-8"):
-        decode("パスワード".encode("shift_jis"))
+def test_the_ascii_in_another_code_page_comes_through():
+    assert decode("Kennwortlänge für: 12".encode("cp850")).endswith("r: 12")
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
