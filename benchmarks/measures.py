@@ -1,6 +1,7 @@
 """Agreement and speed beside scipy, scikit-learn and `ent`."""
 
 import shutil
+import sys
 import tempfile
 import timeit
 from fractions import Fraction
@@ -16,6 +17,14 @@ from keyaudit import Distribution, measures
 
 ROCKYOU = SAMPLES / "passwords/rockyou-frequency-counts.txt"
 BONNEAU = "6.8092 8.9285 11.1016 15.8785 19.7985 21.0741"
+# Only the gains: no numbers in ranges, and no test against chance.
+PEER_GAIN = """
+import csv, sys
+from sklearn.metrics import mutual_info_score
+_, *rows = csv.reader(open(sys.argv[1]))
+*columns, target = zip(*rows)
+print([mutual_info_score(column, target) for column in columns])
+"""
 rng = np.random.default_rng(2027)
 
 
@@ -103,8 +112,12 @@ def gain_rows(folder):
         lines = map("u{},web{},{},t{},{},{}\n".format, *(column.tolist() for column in columns))
         path.write_text("user,host,hour,team,delay,weak\n" + "".join(lines))
         cost = process_cost([KEYAUDIT, "gain", path, "--target", "weak", "--tree"])
+        peer = process_cost([sys.executable, "-W", "ignore", "-c", PEER_GAIN, path])
         row(
-            f"keyaudit gain --tree, {size:,} rows", f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
+            f"keyaudit gain --tree, {size:,} rows",
+            f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB ({peer.seconds / cost.seconds:.1f}x)",
+            f"csv and scikit-learn: {peer.seconds:.2f} s, {peer.megabytes:.0f} MB",
+            "2x",
         )
 
 

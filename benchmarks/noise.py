@@ -25,14 +25,9 @@ from noise_sources import SAMPLES, SOURCES, generate
 from keyaudit import assess_source
 
 HAS_PEER = find_spec("sp800_90b") is not None
-RACED = (
-    "uniform_1bit",
-    "biased_1bit",
-    "markov_1bit",
-    "biased_4bit",
-    "uniform_8bit",
-    "jitter_8bit",
-    "narrow_8bit",
+RACED = ("uniform_1bit", "biased_1bit", "ring_1bit", "biased_4bit", "uniform_8bit")
+PEER_PROGRAM = (
+    "import sys, sp800_90b; sp800_90b.Data(open(sys.argv[1], 'rb').read(), 1).h_initial()"
 )
 
 
@@ -100,15 +95,28 @@ def non_iid_speed(name):
 
 
 def iid_speed(name):
-    """The number of shuffles needed is a matter of luck, and NIST's code takes no seed."""
-    data, bits = generate(name), SOURCES[name].width
+    """The shuffles needed are a matter of luck and NIST's code takes no seed, so runs are added."""
+    bits = SOURCES[name].width
+    captures = [generate(name, seed=seed) for seed in range(2)]
     race(
-        f"IID tests, {name}",
-        lambda: assess_source(data, bits, iid=True).track == "iid",
-        lambda: peer(data, bits).iid_tests(),
-        "",
+        f"IID tests, two captures of {name}",
+        lambda: sum(assess_source(data, bits, iid=True).track == "iid" for data in captures),
+        lambda: sum(peer(data, bits).iid_tests() for data in captures),
+        "2x",
         repeat=1,
     )
+
+
+def command_speed(folder):
+    """Single bits are so quick to assess that start-up is most of the command's time."""
+    path = folder / "bits.bin"
+    path.write_bytes(generate("uniform_1bit"))
+    ours = process_cost([KEYAUDIT, "source", path, "--bits", "1"], 3).seconds
+    figure, theirs = f"{ours:.2f} s", "not installed"
+    if HAS_PEER:
+        seconds = process_cost([sys.executable, "-c", PEER_PROGRAM, path], 3).seconds
+        figure, theirs = f"{figure} ({seconds / ours:.1f}x)", f"{seconds:.2f} s"
+    row("the whole command, uniform_1bit", figure, theirs, "3x")
 
 
 def growth(folder):
@@ -137,7 +145,7 @@ def growth(folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--all", action="store_true", help="race every source, and IID on bytes")
+    parser.add_argument("--all", action="store_true", help="race every source, and IID on three")
     everything = parser.parse_args().all
     header(f"Noise sources, {SAMPLES:,} samples")
     agreement()
@@ -146,6 +154,7 @@ def main():
     for name in ("biased_4bit", "uniform_1bit", "uniform_8bit")[: 3 if everything else 1]:
         iid_speed(name)
     with tempfile.TemporaryDirectory() as folder:
+        command_speed(Path(folder))
         growth(Path(folder))
 
 

@@ -1,7 +1,7 @@
 """Simulated raw noise sources, for the tests and the benchmark of `keyaudit source`.
 
 All randomness comes from SHAKE-256 and all arithmetic is on integers, so the bytes are the same
-everywhere. noise_expected.json holds what NIST's `ea_non_iid` gives for ten of them.
+everywhere. noise_expected.json holds what NIST's code gives for them.
 """
 
 import hashlib
@@ -62,6 +62,16 @@ def _jitter(stream: Stream, n: int) -> Ints:
     return ticks
 
 
+def _ring(stream: Stream, n: int) -> Ints:
+    phase = np.cumsum(15 + stream.below(71, n) + stream.below(71, n))
+    return (phase % 1000 < 500).astype(np.int64)
+
+
+def _bell(stream: Stream, n: int) -> Ints:
+    levels: Ints = 8 + np.sum([stream.below(21, n) for _ in range(12)], axis=0, dtype=np.int64)
+    return levels
+
+
 SOURCES: dict[str, Source] = {
     "uniform_1bit": Source(1, "fair independent bits", lambda s, n: s.below(2, n)),
     "biased_1bit": Source(1, "independent bits, 75% ones", lambda s, n: s.percent(75, n)),
@@ -71,6 +81,7 @@ SOURCES: dict[str, Source] = {
         lambda s, n: np.cumsum(s.percent(20, n)) % 2,
     ),
     "stalling_1bit": Source(1, "fair bits with one stall of 200 ones", _stalling),
+    "ring_1bit": Source(1, "a slow ring oscillator, sampled with jitter", _ring),
     "biased_4bit": Source(
         4,
         "the smaller of two uniform nibbles",
@@ -78,6 +89,10 @@ SOURCES: dict[str, Source] = {
     ),
     "periodic_4bit": Source(4, "a pattern of period 97, 40% replaced by noise", _periodic),
     "uniform_8bit": Source(8, "fair independent bytes", lambda s, n: s.below(256, n)),
+    "bell_8bit": Source(8, "a converter with near-normal noise", _bell),
+    "spiked_8bit": Source(
+        8, "bytes that are 0 four times in five", lambda s, n: s.percent(20, n) * s.below(256, n)
+    ),
     "markov_8bit": Source(
         8,
         "a random walk modulo 256 with steps from -4 to 4",

@@ -3,11 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
-from itertools import product
 
 # Each pattern is paired with the translation that makes it a Python float.
 NUMBER_STYLES = (
@@ -24,11 +22,9 @@ CURRENCIES = str.maketrans("", "", "$€£¥")
 ACCOUNTING_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 DAY_FORMATS = (
     *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y"),
-    *("%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"),
+    *("%Y/%m/%d", "%Y-%m-%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"),
 )
-TIME_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p")
-FORMATS = (*DAY_FORMATS, *TIME_FORMATS, *map(" ".join, product(DAY_FORMATS, TIME_FORMATS)))
-TWO_NUMBERS = re.compile(r"\d\D+\d")  # Every format has them, and most labels do not.
+CLOCK = re.compile(r"(?:^|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AP]M)?$", re.IGNORECASE)
 
 
 def parse_numbers(cells: Sequence[str]) -> list[float]:
@@ -49,19 +45,32 @@ def parse_dates(cells: Sequence[str]) -> list[list[float]]:
 
     Two readings mean that the day and the month cannot be told apart.
     """
-    if not all(map(TWO_NUMBERS.search, cells)):
-        return []
-    parsers: list[Callable[[str], datetime]] = [partial(_formatted, each) for each in FORMATS]
+    with suppress(ValueError):
+        return [[_timestamp(datetime.fromisoformat(cell)) for cell in cells]]
+    # strptime is slow, and days repeat where whole timestamps do not.
+    moments = list(map(_day_and_time, cells))
+    days = {day for day, _ in moments}
+    if days == {""}:
+        return [[seconds for _, seconds in moments]]
     readings = []
-    for parse in [datetime.fromisoformat, *parsers]:
+    for pattern in DAY_FORMATS:
         with suppress(ValueError):
-            moments = map(parse, cells)
-            readings.append([m.replace(tzinfo=m.tzinfo or UTC).timestamp() for m in moments])
+            midnights = {day: _timestamp(datetime.strptime(day, pattern)) for day in days}
+            readings.append([midnights[day] + seconds for day, seconds in moments])
     return readings
 
 
-def _formatted(pattern: str, cell: str) -> datetime:
-    return datetime.strptime(cell, pattern)
+def _timestamp(moment: datetime) -> float:
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _day_and_time(cell: str) -> tuple[str, float]:
+    """The text before any time of day, and that time in seconds."""
+    if not (clock := CLOCK.search(cell)):
+        return cell, 0
+    hour, minute, second, half = clock.groups()
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
+    return cell[: clock.start()], 3600 * hours + 60 * int(minute) + float(second or 0)
 
 
 def _number(cell: str, pattern: re.Pattern[str], table: dict[int, int | None]) -> float:

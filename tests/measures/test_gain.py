@@ -55,6 +55,17 @@ def test_worked_example(cli, text):
     assert outcome.rules == []
 
 
+def test_rows_of_units_and_totals_are_no_data(cli):
+    rows = "".join(f"{n}.5,{'yes' if n < 400 else 'no'}\n" for n in range(800))
+    table = f"delay,slow\nms,(y/n)\n{rows}Total,400\n"
+    result = cli("gain", "-", "-t", "slow", "-f", "json", stdin=table).json["result"]
+    assert (result["rows"], result["gains"]) == (800, {"delay": pytest.approx(1)})
+    assert result["notes"] == [
+        "Line 803 is left out, as a row of totals.",
+        "Line 2 is left out, as a row of units.",
+    ]
+
+
 def test_reads_a_workbook(cli):
     book = openpyxl.Workbook()
     for line in MAJORS.split():
@@ -85,6 +96,17 @@ def test_finds_the_real_link_and_not_ids_or_noise(gain, rng):
     for name, column in {"host": host, "hour": hour, "team": team}.items():
         assert gains[name] == pytest.approx(mutual_info_score(column, byte) / math.log(2), abs=1e-9)
     assert outcome.code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        *((name, "identifier") for name in ("#", "PassengerId", "id_user", "CUSTOMERID", "user")),
+        *((name, "predicts") for name in ("amount paid", "idle", "seconds")),
+    ],
+)
+def test_distinct_numbers_are_an_id_only_if_named_so(gain, name, outcome):
+    assert outcomes(gain(**{name: range(200)}, late=np.arange(200) >= 100)) == {name: outcome}
 
 
 def test_a_threshold_is_found_exactly_despite_gaps(gain, rng):

@@ -29,5 +29,10 @@ def simulate(run_file):
 
 
 @pytest.fixture(scope="session")
-def nist():
-    return json.loads((ROOT / "benchmarks/noise_expected.json").read_text("utf-8"))["sources"]
+def nist_values():
+    return json.loads((ROOT / "benchmarks/noise_expected.json").read_text("utf-8"))
+
+
+@pytest.fixture(scope="session")
+def nist(nist_values):
+    return nist_values["sources"]

@@ -28,6 +28,13 @@ def test_agrees_with_nists_tool(bits, kind, simulate, nist):
     assert result.looks_ideal == (kind == "uniform")
 
 
+def test_agrees_with_nists_code_on_short_captures(simulate, nist_values):
+    for name, expected in nist_values["short"].items():
+        result = assess_source(simulate(name, 10_000), int(name[-4]))
+        assert result.original == pytest.approx(expected["original"], abs=1e-10)
+        assert result.bitstring == pytest.approx(expected["bitstring"], abs=1e-10)
+
+
 def awkward(seed, size):
     """Ties, long repeats, late symbols and trailing zeros, over alphabets of every width."""
     rng = np.random.default_rng(seed)

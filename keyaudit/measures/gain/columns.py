@@ -27,8 +27,13 @@ MOST_LABELS = 64
 ROWS_A_VALUE = 5
 PROBE_VALUES = 200
 ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uid|no|nr|number|index|key|row|serial|seq)\.?$|^(?:user|row)id$)"
-    r"|[a-z](?:Id|ID|No)$|^[#]?$|^Unnamed"
+    r"""
+    (?i: (^|[\W_]) (id|uid|no|nr|num|number|index|key|ref|row|serial|seq) \.? $ | ^id[\W_] )
+    | (?i: ^(account|customer|employee|member|record|row|user) (id)? $ )
+    | [a-z] (Id|ID|No) $
+    | ^\#?$ | ^Unnamed
+    """,
+    re.VERBOSE,
 )
 
 
