@@ -33,8 +33,8 @@ LINE_END = re.compile(r"\r\n?|\n")
 RULE_LINE = re.compile(r"^[|+: ]*---[-|+: ]*(?=\r?$)", re.MULTILINE)
 UNIQ_LINE = re.compile(r"(?= |\d{7} ) *(\d+)(?: (.*))?")
 SPACED_LINES = (
-    re.compile(r"(\d+) +([^\t]+) (\d+)"),  # A rank, a label and a count.
-    re.compile(r"(\d+) +([^\t]*)"),
+    re.compile(r"(\d+) ++([^\t]+) (\d+)"),  # A rank, a label and a count.
+    re.compile(r"(\d+) ++([^\t]*)"),
     re.compile(r"([^\t]*[^\s,;|]) +(-?[\d.]+)"),
     re.compile(r"([^\t,;|]+)[:=](\d+)"),  # As in Pwned Passwords files.
 )

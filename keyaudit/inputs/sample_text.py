@@ -15,6 +15,7 @@ from keyaudit.findings import KeyauditError
 from keyaudit.inputs.tables import parse_in_parts, read_rows
 
 MAX_TITLE_LINES = 20
+FEW = 0.1  # As a share of a file's bytes.
 PRINTABLE = string.printable.encode()
 NUMBER_BYTES = (string.hexdigits + string.whitespace + "x,;.").encode()
 NOT_ASCII = bytes(range(128, 256))
@@ -30,33 +31,37 @@ NUMBERS_LINE = re.compile(rf"(?: *(?:{NUMBER})(?![^ ]))++ *", re.IGNORECASE)
 
 def is_text(data: bytes, bits: int) -> bool:
     """Samples may all be printable by chance, so text also needs spacing or a known alphabet."""
-    if not data.strip(data[:1]):
+    if not data.strip(data[:1]):  # One byte throughout, or none.
         return bits == 1 and data[:1] in (b"0", b"1")
+    if _has_alternate_zeros(data):  # UTF-16, or else padded samples, which stay unprintable.
+        data = data.replace(b"\0", b"").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
+    unprintable = data.translate(None, PRINTABLE)
+    if unprintable:
+        return _is_accented_text(data, unprintable) or _is_serial_log(data, unprintable)
+    spaced = data.split(maxsplit=1) != [data]
+    encoded = any(not data.translate(None, letters) for letters in ENCODING_ALPHABETS)
+    return bool(data.strip()) and (spaced or encoded)
+
+
+def _has_alternate_zeros(data: bytes) -> bool:
     fewer, more = sorted(half.count(0) / len(half) for half in (data[:4096:2], data[1:4096:2]))
-    if fewer < 0.1 and more > 0.9:
-        data = data.replace(b"\0", b"")  # UTF-16, or else padded samples, which stay unprintable.
-        data = data.removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
-    others = data.translate(None, PRINTABLE)
-    if not others:
-        spaced = data.split(maxsplit=1) != [data]
-        encoded = any(not data.translate(None, letters) for letters in ENCODING_ALPHABETS)
-        return bool(data.strip()) and (spaced or encoded)
-    if not others.translate(None, NOT_ASCII) and _is_prose(data, len(others)):
-        return True
-    # A capture from a serial port may hold a few stray bytes among its lines of numbers.
-    strays = len(data.translate(None, NUMBER_BYTES))
-    return len(others) < 0.1 * len(data) and strays < 0.1 * len(data) and _has_numbered_lines(data)
+    return fewer < FEW and more > 1 - FEW
 
 
-def _is_prose(data: bytes, not_ascii: int) -> bool:
-    return "\ufffd" not in data.decode(errors="replace") or (
-        b"\n" in data and not_ascii < len(data) / 4
-    )
+def _is_accented_text(data: bytes, unprintable: bytes) -> bool:
+    """UTF-8, or lines in a legacy encoding."""
+    if unprintable.translate(None, NOT_ASCII):
+        return False
+    is_utf8 = "\ufffd" not in data.decode(errors="replace")
+    return is_utf8 or (b"\n" in data and len(unprintable) < len(data) / 4)
 
 
-def _has_numbered_lines(data: bytes) -> bool:
+def _is_serial_log(data: bytes, unprintable: bytes) -> bool:
+    """Short lines of numbers, with the few stray bytes that a serial port adds."""
     return (
-        data.count(b"\n") > 0.01 * len(data)
+        len(unprintable) < FEW * len(data)
+        and len(data.translate(None, NUMBER_BYTES)) < FEW * len(data)
+        and data.count(b"\n") > len(data) / 100
         and len(data.translate(None, b" \t\r\n")) > len(data) / 4
     )
 
@@ -91,26 +96,36 @@ def parse_text(text: str, bits: int, layout: str, source: str) -> NDArray[Any]:
         if layout == "hex":
             return _from_hex(body)
         body = _without_title(body)
-        digits = body.replace(" ", "").replace("\n", "")
-        is_binary = not digits.strip("01")
-        if bits == 1 and is_binary and re.search(r"\d\d", body):
-            return _from_digits(digits)
-        if layout == "auto" and "\n" in body and re.search(r"\S +\S", body):
-            raise KeyauditError(
-                f"{source} has several numbers on a line, which may be columns. Pick one with "
-                "--column, or pass --layout numbers to read them all in order."
-            )
-        if is_binary and re.fullmatch(rf"(?:[01]{{{bits}}}(?:\s+|$))++", body):
-            return join_bits(_from_digits(digits), bits)
-        if body[:2] in ("0x", "0X"):
-            return _from_hex(body)
-        if re.match(r"\d{12}", body):
-            raise ValueError
-        return np.loadtxt(io.StringIO(body.replace(" ", "\n")), comments=None)
-    except KeyauditError:
-        raise
+        if layout == "numbers" or not _may_be_columns(body, bits):
+            return _from_numbers(body, bits)
     except ValueError:
         raise KeyauditError(_describe_bad_text(text, layout, source)) from None
+    raise KeyauditError(
+        f"{source} has several numbers on a line, which may be columns. Pick one with --column, or "
+        "pass --layout numbers to read them all in order."
+    )
+
+
+def _may_be_columns(body: str, bits: int) -> bool:
+    in_rows = "\n" in body and " " in body and re.search(r"\S +\S", body)
+    return bool(in_rows) and not (bits == 1 and _is_binary(body) and re.search(r"\d\d", body))
+
+
+def _is_binary(body: str) -> bool:
+    return not body.strip("01 \n")
+
+
+def _from_numbers(body: str, bits: int) -> NDArray[Any]:
+    if _is_binary(body) and (bits == 1 or re.fullmatch(rf"(?:[01]{{{bits}}}(?:\s+|$))++", body)):
+        digits = np.frombuffer(body.encode().translate(None, b" \n"), np.uint8)
+        return join_bits(digits - np.uint8(ord("0")), bits)
+    if body[:2] in ("0x", "0X"):
+        words = body.split()
+        # One long word is a dump of bytes. Any other is one sample, however it is padded.
+        return np.array([int(word, 16) for word in words]) if words[1:] else _from_hex(body)
+    if re.match(r"\d{12}", body):
+        raise ValueError("digits that run together")
+    return np.loadtxt(io.StringIO(body.replace(" ", "\n")), comments=None)
 
 
 def join_bits(
@@ -133,10 +148,6 @@ def _without_title(body: str) -> str:
             break
         start = end
     raise ValueError
-
-
-def _from_digits(digits: str) -> NDArray[np.uint8]:
-    return np.frombuffer(digits.encode(), np.uint8) - np.uint8(ord("0"))
 
 
 def _from_hex(body: str) -> NDArray[Any]:

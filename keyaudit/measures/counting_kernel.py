@@ -117,9 +117,8 @@ def copy_integers(items: list[object], numbers: Longs) -> bool:
     return True
 
 
-def copy_floats(items: list[object], numbers: Floats) -> float:
-    """Copy the items, and return their sum. One too large raises OverflowError or ValueError."""
-    total: cython.double = 0
+def copy_floats(items: list[object], numbers: Floats) -> None:
+    """Copy the items. One that is too large raises OverflowError or ValueError."""
     i: cython.Py_ssize_t
     for i in range(len(numbers)):
         item = items[i]
@@ -128,8 +127,6 @@ def copy_floats(items: list[object], numbers: Floats) -> float:
             numbers[i] = float(whole)
         else:
             numbers[i] = item
-        total += numbers[i]
-    return total
 
 
 def count_bytes(data: Bytes, singles: Longs, pairs: Ints) -> None:

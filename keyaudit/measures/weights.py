@@ -15,7 +15,7 @@ from keyaudit.measures.logspace import Floats
 Weights: TypeAlias = Iterable[float | Fraction] | Mapping[Any, float] | NDArray[Any]
 
 SUM_TOLERANCE = 1e-6
-TOO_SMALL = 1e-250  # If the weights sum to less, some may have been rounded to zero.
+TOO_SMALL = 1e-250  # If every weight is less, some may have been rounded to zero.
 
 
 def as_numbers(values: Weights, what: str = "weights", scalable: bool = False) -> NDArray[Any]:
@@ -47,7 +47,8 @@ def as_numbers(values: Weights, what: str = "weights", scalable: bool = False) -
 def _floats(items: list[Any], scalable: bool) -> Floats:
     array = np.empty(len(items))
     try:
-        if not copy_floats(items, array.data) < TOO_SMALL or not scalable:
+        copy_floats(items, array.data)
+        if not (scalable and array.max(initial=0) < TOO_SMALL):
             return array
     except (OverflowError, ValueError):
         if not scalable:

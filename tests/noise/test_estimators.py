@@ -149,6 +149,7 @@ def test_lz78y(seed, room, tally, monkeypatch):
 @pytest.mark.parametrize("seed", range(42))
 def test_counts_every_repeated_substring(seed, size, monkeypatch):
     monkeypatch.setattr(repeats, "WINDOWS_AT_ONCE", 50)
+    monkeypatch.setattr(repeats, "MOST_UNDECIDED", 0.25)
     symbols = awkward(seed, size)
     data = symbols.data.tobytes()
     if symbols.alphabet == 1:

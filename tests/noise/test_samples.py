@@ -43,6 +43,8 @@ NUMBER_FILES = {
     "padded": "".join(f"{value:03}\n" for value in BYTES),
     "numpy.savetxt": saved(np.savetxt),
     "prefixed hex": ", ".join(map(hex, BYTES)),
+    "padded hex": "\n".join(f"0x{value:04X}" for value in BYTES),
+    "one hex dump": "0x" + bytes(BYTES).hex(),
     "binary": "\n".join(f"{value:08b}" for value in BYTES),
 }
 
@@ -132,6 +134,7 @@ REFUSALS = {
     "too wide": (bytes([1, 15, 3, 16, 99]), 4, "offset 3 is wider than 4 bits"),
     "packed": (np.packbits(BITS).tobytes(), 1, "--layout packed"),
     "wide number": ("1\n2\n300\n", 8, "offset 2 is wider than 8 bits"),
+    "wide hex": ("0x0012\n0x1234\n", 8, "offset 1 is wider than 8 bits"),
     "negative": ("1\n-2\n", 8, "offset 1 is negative or not whole"),
     "fraction": ("1\n2.5\n", 8, "offset 1 is negative or not whole"),
     "missing value": ("value\nNaN\n1\n", 8, "offset 0 is negative or not whole"),

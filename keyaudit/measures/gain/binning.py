@@ -44,6 +44,7 @@ def best_cuts(values: Symbols, target: Symbols) -> Integers:
 
 
 def _worthwhile_cut(places: Integers, classes: Integers) -> int | None:
+    """The place that leaves the fewest bits in the classes, if it saves more than it costs."""
     if not len(places):
         return None
     rows, counts = len(classes), np.bincount(classes)
@@ -57,10 +58,15 @@ def _worthwhile_cut(places: Integers, classes: Integers) -> int | None:
     after = terms[1:] - np.cumsum(steps[(counts[classes] - 1 - ranks)[::-1]])
     left = before[places - 1] + after[rows - places - 1]
     at = int(places[left.argmin()])
-    whole, low, high = (np.bincount(part) for part in (classes, classes[:at], classes[at:]))
-    described = [np.count_nonzero(part) * shannon_bits(part) for part in (whole, low, high)]
-    cost = math.log2(rows - 1) + math.log2(3 ** int(np.count_nonzero(whole)) - 2)
-    return at if before[-1] - left.min() > cost - described[0] + sum(described[1:]) else None
+    return at if before[-1] - left.min() > _cost_of_cut(classes, at) else None
+
+
+def _cost_of_cut(classes: Integers, at: int) -> float:
+    """The bits that it takes to say where the cut is, and which classes lie on each side."""
+    counts = [np.bincount(part) for part in (classes, classes[:at], classes[at:])]
+    whole, low, high = (int(np.count_nonzero(each)) * shannon_bits(each) for each in counts)
+    sides = math.log2(3 ** int(np.count_nonzero(counts[0])) - 2)
+    return math.log2(len(classes) - 1) + sides + low + high - whole
 
 
 def _n_log_n(most: int) -> Floats:

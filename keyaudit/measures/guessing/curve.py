@@ -15,8 +15,9 @@ from keyaudit.measures.weights import Weights, as_numbers, check_chance, check_l
 
 # A chance counts as reached within this many bits, or ten tenths might never make a half.
 ROUNDING = 1e-12
+EXACT_BITS = 40  # Beyond this, a logarithm cannot tell one guess from the next.
 SERIES_POINTS = 161
-MOST_TICKS = 8
+AXIS_CHARACTERS = 40  # The room for all the ticks' labels.
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -36,7 +37,7 @@ class GuessCurve:
         bits, reached = _as_bits(guess_bits), as_numbers(chances, "chances").astype(np.float64)
         check_lengths(len(bits), len(reached))
         check_chance(reached.min())
-        check_chance(reached.max() - ROUNDING if reached.max() > 1 else 1)
+        check_chance(max(1, reached.max() - ROUNDING))  # A sum of shares may pass 1 by a hair.
         order = np.lexsort((reached, bits))
         if (np.diff(reached[order]) < -ROUNDING).any():
             raise KeyauditError("the chance of success cannot fall as guesses rise.")
@@ -88,7 +89,9 @@ class GuessCurve:
         if chance == 0:
             return 0
         guesses = nearest_integer(bits)
-        return guesses + (bits < 40 and self.log_success(guesses) < log_of(chance) - ROUNDING)
+        if bits < EXACT_BITS and self.log_success(guesses) < log_of(chance) - ROUNDING:
+            return guesses + 1
+        return guesses
 
     def series(self, label: str, max_bits: float | None = None, min_bits: float = 0) -> Series:
         """Percent guessed against log2(guesses), by default until the curve levels off."""
@@ -124,7 +127,8 @@ def guess_chart(
         reach = max(curve.level_bits for curve in curves.values())
         max_bits = math.ceil(reach + max(0.03 * (reach - min_bits), 0.01))
     span = max(max_bits - min_bits, 1)
-    step = 1 << max(0, math.ceil(math.log2(span * len(f"2^{max_bits:.0f}") / (5 * MOST_TICKS))))
+    most_ticks = AXIS_CHARACTERS / len(f"2^{max_bits:.0f}")
+    step = 1 << max(0, math.ceil(math.log2(span / most_ticks)))
     ticks = range(math.ceil(min_bits / step) * step, math.floor(max_bits) + 1, step)
     return LineChart(
         tuple(curve.series(label, max_bits, min_bits) for label, curve in curves.items()),

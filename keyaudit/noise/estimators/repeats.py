@@ -22,7 +22,7 @@ COMMON = 35  # The count at which a tuple's frequency is trusted.
 WINDOW_BITS = 64
 LENGTHS_AT_ONCE = 1 << 13  # Periodic data repeats at millions of lengths.
 WINDOWS_AT_ONCE = 1 << 15
-MOST_UNDECIDED = 0.25  # If more of the windows repeat, a whole suffix array is quicker.
+MOST_UNDECIDED = 0.02  # If more of the windows repeat, a whole suffix array is quicker.
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
