@@ -29,7 +29,7 @@ COURSE = (
     Topic(1, "entropy", "Surprise and entropy, with coins and dice", 3),
     Topic(2, "scores", 'Three ways to score "hello"', 4, "meter"),
     Topic(3, "attackers", "How attackers really guess", 3),
-    Topic(4, "keys", "Plenty of entropy, broken in one guess", 4, "curve"),
+    Topic(4, "keys", "Keys that are not uniform", 4, "curve"),
     Topic(5, "text", "Predictable text", 3),
     Topic(6, "leaks", "What a leak gives away", 3),
     Topic(7, "rules", "Why composition rules backfire", 3, "meter"),

@@ -27,6 +27,11 @@ class CharClass:
         )
         return found != self.inverted
 
+    @property
+    def printable(self) -> frozenset[str]:
+        """Its printable ASCII characters."""
+        return PRINTABLE - self.listed if self.inverted else PRINTABLE & self.listed
+
     def opposite(self, name: str) -> "CharClass":
         return CharClass(name, self.listed, self.categories, not self.inverted)
 

@@ -47,7 +47,8 @@ def describe_setting(key: str, setting: Setting) -> tuple[str, str]:
         return label, "off"
     if unit in ("seconds", "days"):
         return label, describe_span(value * dict(_SPANS)[unit])
-    return label, f"{'after ' * (key == 'lockout_threshold')}{plural(value, unit)}"
+    amount = plural(value, unit)
+    return label, f"after {amount}" if key == "lockout_threshold" else amount
 
 
 def describe_span(seconds: float) -> str:

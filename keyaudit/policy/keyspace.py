@@ -30,12 +30,12 @@ class _Group:
 class KeySpace:
     def __init__(self, constraints: Sequence[Constraint]) -> None:
         self._constraints = constraints
-        alphabets = [c.allowed for c in constraints if isinstance(c, Alphabet)]
-        self.alphabet = frozenset(c for c in PRINTABLE if all(c in a for a in alphabets))
+        alphabets = [c.allowed.printable for c in constraints if isinstance(c, Alphabet)]
+        self.alphabet = PRINTABLE.intersection(*alphabets)
         runs = (c.length for c in constraints if isinstance(c, MaxRun) and c.kind is Run.CLASS)
         self._class_run = min(runs, default=None)
         limits = [c.length for c in constraints if isinstance(c, MaxLength)]
-        if self._class_run and any(all(c in k for c in self.alphabet) for k in FOUR_CLASSES):
+        if self._class_run and any(self.alphabet <= kind.printable for kind in FOUR_CLASSES):
             limits.append(self._class_run)
         self.max_length = min(limits, default=None)
         self.exact = all(isinstance(c, Quota | Alphabet | MaxLength) for c in constraints)
@@ -54,6 +54,9 @@ class KeySpace:
 
     def can_use_only(self, allowed: CharClass) -> bool:
         return not KeySpace((*self._constraints, Alphabet(allowed))).is_empty
+
+    def can_do_without(self, kind: CharClass) -> bool:
+        return self.can_use_only(kind.opposite("other characters"))
 
     def bits(self, length: int) -> float:
         return math.log2(self.count(length) or 1)
@@ -78,7 +81,11 @@ class KeySpace:
     @cached_property
     def _groups(self) -> list[_Group]:
         caps = [pair for quota in self._quotas for pair in quota.caps]
-        sizes = Counter(frozenset(k for k, _ in caps if c in k) for c in sorted(self.alphabet))
+        members = [(kind, kind.printable) for kind, _ in caps]
+        sizes = Counter(
+            frozenset(kind for kind, its_own in members if character in its_own)
+            for character in sorted(self.alphabet)
+        )
         return [
             _Group(size, max((cap for kind, cap in caps if kind in classes), default=0), classes)
             for classes, size in sizes.items()
@@ -93,22 +100,22 @@ class KeySpace:
         return list(self._find_passing())
 
     def _find_passing(self) -> Iterator[tuple[tuple[int, ...], int]]:
-        members = [
-            [([i for i, g in enumerate(self._groups) if kind in g.classes], cap) for kind, cap in q]
-            for q in (quota.caps for quota in self._quotas)
-        ]
+        terms = [[(self._groups_of(kind), cap) for kind, cap in q.caps] for q in self._quotas]
         for profile in product(*(range(group.cap + 1) for group in self._groups)):
             shortest = max(sum(profile), self._room_for_runs(profile))
-            for quota, caps in zip(self._quotas, members, strict=True):
-                lack = quota.need - sum(min(sum(profile[i] for i in of), cap) for of, cap in caps)
+            for quota, its_terms in zip(self._quotas, terms, strict=True):
+                points = sum(min(sum(profile[i] for i in groups), cap) for groups, cap in its_terms)
                 if quota.counts_length:
-                    shortest = max(shortest, lack)
-                elif lack > 0:
+                    shortest = max(shortest, quota.need - points)
+                elif points < quota.need:
                     break
             else:
                 can_grow = any(n == g.cap for n, g in zip(profile, self._groups, strict=True))
                 if can_grow or shortest == sum(profile):
                     yield profile, shortest
+
+    def _groups_of(self, kind: CharClass) -> list[int]:
+        return [index for index, group in enumerate(self._groups) if kind in group.classes]
 
     def _room_for_runs(self, profile: tuple[int, ...]) -> int:
         """Many characters of one class need others between them, if class runs are limited."""

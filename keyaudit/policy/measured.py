@@ -13,11 +13,13 @@ from keyaudit.estimator.population import Floats
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.text import source_name
 from keyaudit.measures import GuessCurve
+from keyaudit.policy.draws import people
 from keyaudit.policy.model import Policy
-from keyaudit.policy.survey import Z_95, people, survey_of
+from keyaudit.policy.survey import Z_95, survey_of
 
 STEPS_A_BIT = 8
 MOST_BITS = 256
+STEPS = MOST_BITS * STEPS_A_BIT + 1
 FEW_ACCOUNTS = 100  # With fewer, a precise step in the curve could identify a password.
 
 
@@ -49,26 +51,28 @@ def measure(policies: Sequence[Policy], path: Path) -> list[Measured]:
     from keyaudit.inputs.secrets.reader import Reader
 
     reader, offered = Reader(), 0
-    surveys = [survey_of(policy) for policy in policies]
-    histograms = np.zeros((len(policies), 2, MOST_BITS * STEPS_A_BIT + 1))
+    histograms = np.zeros((len(policies), 2, STEPS))
     for batch in reader.read([path]):
         counts = np.asarray(batch.counts if len(batch.counts) else [1] * len(batch.secrets))
         offered += int(counts.sum())
-        for policy, survey, both in zip(policies, surveys, histograms, strict=True):
-            keep = [
-                len(secret) <= MAX_LENGTH and policy.accepts(secret) for secret in batch.secrets
-            ]
-            if passwords := list(compress(batch.secrets, keep)):
-                blind = guess_bits(passwords)
-                informed = survey.inform(people().bits(passwords), blind)
-                weights = counts[keep] * (blind >= (policy.spec.min_bits or 0))
-                for histogram, bits in zip(both, (blind, informed), strict=True):
-                    steps = (np.minimum(bits, MOST_BITS) * STEPS_A_BIT).round().astype(int)
-                    histogram += np.bincount(steps, weights, len(histogram))
-    for problem in (problem for source in reader.sources for problem in source.problems):
-        raise KeyauditError(problem)
+        for policy, both in zip(policies, histograms, strict=True):
+            both += _histograms(policy, batch.secrets, counts)
+    if problems := [problem for source in reader.sources for problem in source.problems]:
+        raise KeyauditError(problems[0])
     results = [Measured(offered, both) for both in histograms]
     for policy, result in zip(policies, results, strict=True):
         if not result.accepted:
             raise KeyauditError(f"no password in {source_name(path)} meets {policy.name}.")
     return results
+
+
+def _histograms(policy: Policy, secrets: Sequence[str], counts: Floats) -> Floats:
+    keep = [len(secret) <= MAX_LENGTH and policy.accepts(secret) for secret in secrets]
+    passwords = list(compress(secrets, keep))
+    if not passwords:
+        return np.zeros((2, STEPS))
+    blind = guess_bits(passwords)
+    informed = survey_of(policy).inform(people().bits(passwords), blind)
+    weights = counts[keep] * (blind >= (policy.spec.min_bits or 0))
+    steps = (np.minimum([blind, informed], MOST_BITS) * STEPS_A_BIT).round().astype(int)
+    return np.array([np.bincount(row, weights, STEPS) for row in steps])

@@ -110,31 +110,30 @@ def build_spec(
 
 def _checked(key: str, value: object, source: Location | None) -> Any:
     place = f"{Location(source.path, source.line)}: " if source and source.path else ""
-    kind = Options.__annotations__.get(key)
-    if kind is None:
-        close = get_close_matches(key.lower(), Options.__annotations__, 1)
-        hint = f"Did you mean {close[0]}?" if close else f"Expected one of {_every_option()}."
+    known = Options.__annotations__
+    if key not in known:
+        close = get_close_matches(key.lower(), known, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"Expected one of {', '.join(known)}."
         raise KeyauditError(f"{place}unknown policy option. {hint}")
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        value = tuple(value)
+    is_right, expected = _expectation(key, value)
+    if not is_right:
+        raise KeyauditError(f"{place}{key} should be {expected}.")
+    return value
+
+
+def _expectation(key: str, value: Any) -> tuple[bool, str]:
+    """Whether the value suits its option, and what would."""
+    kind = Options.__annotations__[key]
     if kind is int or kind is float:
         largest = _LARGEST.get(key, MAX_LENGTH if kind is int else math.inf)
-        numeric = isinstance(value, int | kind) and not isinstance(value, bool)
-        if numeric and 0 <= value <= largest:  # type: ignore[operator]
-            return value
-        limit = f"from 0 to {largest:,}" if largest < math.inf else "of 0 or more"
-        expected = f"a {'whole ' * (kind is int)}number {limit}"
-    elif kind is bool or kind is str:
-        if isinstance(value, kind) and (key != "hash" or value in HASHES):
-            return value
-        expected = "true or false" if kind is bool else "a string"
-        expected = f"one of {', '.join(HASHES)}" if key == "hash" else expected
-    else:
-        if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
-            words = tuple(value)
-            if all(isinstance(word, str) for word in words):
-                return words
-        expected = "a list of strings"
-    raise KeyauditError(f"{place}{key} should be {expected}.")
-
-
-def _every_option() -> str:
-    return ", ".join(Options.__annotations__)
+        is_number = isinstance(value, int | kind) and not isinstance(value, bool)
+        number = "a whole number" if kind is int else "a number"
+        limits = f"from 0 to {largest:,}" if largest < math.inf else "of 0 or more"
+        return is_number and 0 <= value <= largest, f"{number} {limits}"
+    if key == "hash":
+        return isinstance(value, str) and value in HASHES, f"one of {', '.join(HASHES)}"
+    if kind is bool or kind is str:
+        return isinstance(value, kind), "true or false" if kind is bool else "a string"
+    return isinstance(value, tuple) and all(isinstance(v, str) for v in value), "a list of strings"

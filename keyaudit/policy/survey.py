@@ -1,11 +1,9 @@
 """The model's passwords that a policy takes, weighted to stand for all its users.
 
 A user is taken to draw from the model until the policy accepts. The likeliest passwords are
-listed outright, each with its exact chance p. The rest are sampled: n draws from the model and,
-where few of those pass, m from a model bent towards the policy, with chance q. Such a draw stands
-for 1 / (n p + m q) passwords (Veach's balance heuristic), and p times that many users. An attacker
-who knows the policy skips what it refuses, so a password's guess number is the count of accepted
-passwords that are at least as likely (Dell'Amico and Filippone, CCS 2015).
+listed outright and the rest are drawn, each standing for many. An attacker who knows the policy
+skips what it refuses, so a password's guess number is the count of accepted passwords that are at
+least as likely (Dell'Amico and Filippone, CCS 2015).
 
 The model's users pick from the very leaks that the attacker holds, and another site's users do so
 less often. So leaked passwords keep only part of their share, and the others take up the rest.
@@ -15,27 +13,23 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.estimator import guess_bits
-from keyaudit.estimator.population import Floats, Population
+from keyaudit.estimator.population import Floats
 from keyaudit.estimator.sampling import leak_rank
 from keyaudit.measures import GuessCurve
 from keyaudit.policy.candidates import likely_passwords
-from keyaudit.policy.characters import PRINTABLE, SYMBOLS
+from keyaudit.policy.characters import PRINTABLE
+from keyaudit.policy.draws import draw_accepted, people, plain_round
 from keyaudit.policy.model import Policy
 from keyaudit.policy.spec import Spec
 from keyaudit.policy.violations import CONTEXT_WORD
 
-ROUND = 10_000
-MOST_ROUNDS = 8
-WANTED = 4000
-ENOUGH = 2000  # With fewer plain draws than this, the bent model is drawn from too.
-LEANING_DRAWS = 120_000
 LONGEST = 256  # The model says nothing useful about longer minimums.
 FEWEST_EFFECTIVE = 20
 Z_95 = 1.96
@@ -70,6 +64,11 @@ class Survey:
         """Each one's share of the users."""
         logs = self.stands_for_bits - self.chance_bits
         shares = np.exp2(logs - np.logaddexp2.reduce(logs))
+        if drawn := np.count_nonzero(self.sampled):
+            # One lucky draw must not pass for a tenth of the users (Ionides, JCGS 2008).
+            heaviest = shares[self.sampled].sum() / math.sqrt(drawn)
+            shares = np.where(self.sampled, np.minimum(shares, heaviest), shares)
+            shares /= shares.sum()
         unlisted = self.transfer == 1
         if rest := shares[unlisted].sum():
             freed = 1 - (shares * self.transfer).sum()
@@ -127,9 +126,9 @@ class Survey:
 
     def narrowed(self, accepts: Callable[[str], bool]) -> "Survey":
         """The survey of a stricter policy."""
-        return self._only(np.array([accepts(password) for password in self.passwords], bool))
+        return self.only(np.array([accepts(password) for password in self.passwords], bool))
 
-    def _only(self, keep: NDArray[np.bool_]) -> "Survey":
+    def only(self, keep: NDArray[np.bool_]) -> "Survey":
         columns = (getattr(self, column.name)[keep] for column in fields(self)[1:])
         return Survey(list(compress(self.passwords, keep)), *columns)
 
@@ -139,7 +138,7 @@ def survey_of(policy: Policy) -> Survey:
     spec = policy.spec
     rules = tuple(c for c in spec.constraints if c.rule is not CONTEXT_WORD)
     survey = _survey(Policy.from_spec(Spec("", "", rules, units=spec.units)))
-    return survey._only(survey.blind_bits >= spec.min_bits) if spec.min_bits else survey
+    return survey.only(survey.blind_bits >= spec.min_bits) if spec.min_bits else survey
 
 
 @lru_cache(maxsize=16)
@@ -147,65 +146,29 @@ def _survey(policy: Policy) -> Survey:
     if policy.space.is_empty or policy.min_length > LONGEST:
         return Survey([], np.empty(0), np.empty(0), np.empty(0), np.empty(0, bool), np.empty(0))
     listed = likely_passwords(policy.accepts, policy.min_length)
-    known = set(listed)
-
-    def passing(draws: list[str]) -> list[str]:
-        return [password for password in filter(policy.accepts, draws) if password not in known]
-
-    drawn: list[str] = []
-    rounds = 0
-    while rounds < MOST_ROUNDS and len(drawn) < WANTED:
-        drawn += passing(_round(rounds))
-        rounds += 1
-    leaning = None
-    if len(drawn) < ENOUGH:
-        leaning = Population.leaning(policy.min_length, _symbol_boost(policy))
-        leaning_draws, more = _draw_leaning(leaning, passing)
-        drawn += more
-    passwords = listed + drawn
-    chance_bits = people().bits(passwords)
-    density = math.log2(rounds * ROUND) - chance_bits[len(listed) :]
-    if leaning:
-        density = np.logaddexp2(density, math.log2(leaning_draws) - leaning.bits(drawn))
-    stands_for = np.concatenate([np.zeros(len(listed)), -density])
+    draws = draw_accepted(policy, leave_out=set(listed))
+    chance_bits = np.concatenate([people().bits(listed), draws.chance_bits])
+    stands_for_bits = np.concatenate([np.zeros(len(listed)), draws.stands_for_bits])
     order = np.argsort(chance_bits, kind="stable")
     order = order[np.isfinite(chance_bits[order])]
-    passwords = [passwords[i] for i in order]
-    blind = guess_bits(passwords)
-    transfer = np.array(
-        [TRANSFER[len(p) >= LONG_PASSWORD] if leak_rank(p) else 1 for p in passwords]
+    unordered = listed + draws.passwords
+    passwords = [unordered[index] for index in order]
+    return Survey(
+        passwords,
+        chance_bits[order],
+        guess_bits(passwords),
+        stands_for_bits[order],
+        sampled=order >= len(listed),
+        transfer=np.array([_transfer(password) for password in passwords]),
     )
-    sampled = order >= len(listed)
-    return Survey(passwords, chance_bits[order], blind, stands_for[order], sampled, transfer)
 
 
-@cache
-def people() -> Population:
-    return Population.of_people()
-
-
-@cache
-def _round(number: int) -> list[str]:
-    return people().draw(ROUND, number)
-
-
-def _draw_leaning(
-    model: Population, passing: Callable[[list[str]], list[str]]
-) -> tuple[int, list[str]]:
-    found: list[str] = []
-    count = 0
-    while count < LEANING_DRAWS and len(found) < ENOUGH:
-        found += passing(model.draw(ROUND // 4, seed=MOST_ROUNDS + count))
-        count += ROUND // 4
-    return count, found
-
-
-def _symbol_boost(policy: Policy) -> float:
-    return 1 if policy.space.can_use_only(SYMBOLS.opposite("")) else 5
+def _transfer(password: str) -> float:
+    return TRANSFER[len(password) >= LONG_PASSWORD] if leak_rank(password) else 1
 
 
 def is_extrapolated(policy: Policy) -> bool:
     """Whether it refuses more than a hundredth of what the strictest validated policy takes."""
-    validated = list(filter(VALIDATED.accepts, _round(0)))
+    validated = list(filter(VALIDATED.accepts, plain_round(0)))
     kept = sum(map(policy.accepts, validated))
     return bool(policy.spec.min_bits) or kept < 0.99 * len(validated)

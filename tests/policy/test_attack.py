@@ -7,8 +7,9 @@ import pytest
 from keyaudit import Policy, estimate
 from keyaudit.estimator.population import Population
 from keyaudit.policy.attacks import offline_attack, online_attack
+from keyaudit.policy.draws import people
 from keyaudit.policy.review import Review, Scope
-from keyaudit.policy.survey import is_extrapolated, people, survey_of
+from keyaudit.policy.survey import is_extrapolated, survey_of
 
 CLASSIC = Policy(min_length=8, min_classes=3)
 STRICT = Policy(min_length=15, min_classes=4)
@@ -32,6 +33,11 @@ def test_a_strict_survey_agrees_with_plain_rejection():
     median = np.median(people().bits(plain))
     assert survey.weights[survey.chance_bits <= median].sum() == pytest.approx(0.5, abs=0.1)
     assert survey.effective_size > 200
+
+
+def test_no_single_draw_carries_a_strict_policys_curve():
+    survey = survey_of(Policy.preset("stig"))
+    assert survey.weights.max() < 0.06
 
 
 def test_guess_numbers_match_a_full_enumeration():

@@ -48,8 +48,9 @@ def meter(form: Mapping[str, str]) -> Iterator[Block]:
     explanation = explain(rating)
     yield replace(figure_bars(rating), maximum=max(METER_SCALE, rating.naive_bits))
     if text:
-        yield parts_table(rating, None if "hide" in form else text)
+        # The verdict stays in one place, above the table that grows as one types.
         yield Verdict(rating.grade.upper(), explanation.verdict, rating.grade.tone)
+        yield parts_table(rating, None if "hide" in form else text)
         yield Paragraph(explanation.reason)
         bits = round(rating.guess_bits, 1)
         yield Facts(tuple((str(each), describe_time(each.seconds(bits))) for each in ATTACKERS))

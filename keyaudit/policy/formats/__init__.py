@@ -86,7 +86,7 @@ def pick_spec(specs: list[Spec], name: str | None, path: Path) -> Spec:
     else:
         problem = "has no policy of that name"
         names = get_close_matches(name, names, NAMES_LISTED) or names
-    more = ", ..." * (len(names) > NAMES_LISTED)
+    more = ", ..." if len(names) > NAMES_LISTED else ""
     raise KeyauditError(f"{path} {problem}. It has: {', '.join(names[:NAMES_LISTED])}{more}")
 
 

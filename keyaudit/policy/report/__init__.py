@@ -70,7 +70,13 @@ def _findings(reviews: list[Review], in_force: list[Review], in_full: bool) -> I
     for review in reviews:
         failed = review.failed_clauses() if id(review) in gated else ()
         for finding in (*review.traps(in_full), *failed):
-            place, name = finding.location or Location(), review.policy.name
-            is_general = not in_full and finding.severity is Severity.NOTE and not place.path
-            needs_name = len(reviews) > 1 and place.path != name and not is_general
-            yield replace(finding, location=replace(place, name=name)) if needs_name else finding
+            # In a table of many, a note that is true of them all is given once.
+            is_general = not in_full and finding.severity is Severity.NOTE
+            yield _named(finding, review.policy.name, is_general) if len(reviews) > 1 else finding
+
+
+def _named(finding: Finding, name: str, is_general: bool) -> Finding:
+    """Say which policy a finding is about, unless its path does."""
+    place = finding.location or Location()
+    is_clear = place.path.startswith(name) if place.path else is_general
+    return finding if is_clear else replace(finding, location=replace(place, name=name))

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from keyaudit.blocks import Block, Bullets, Cell, Heading, LineChart, Table, Tone
+from keyaudit.blocks import Block, Bullets, Cell, Heading, LineChart, Paragraph, Table, Tone
+from keyaudit.estimator.grades import describe_count
 from keyaudit.findings import Location
 from keyaudit.measures import GuessCurve, guess_chart
 from keyaudit.policy.advice import Change
 from keyaudit.policy.review import Review
-from keyaudit.policy.standards import Assessment, Status
+from keyaudit.policy.standards import Assessment, Status, Verdict
 
 DECADE = math.log2(10)
-TALLY = "fail / pass / unknown"
 CHART_POWER = 20
 BENCHMARK_POWERS = (6, 10, 14)
 STATUS_TONES: dict[Status, Tone] = {
-    Status.PASS: "good",
     Status.FAIL: "bad",
+    Status.PASS: "good",
     Status.UNKNOWN: "muted",
 }
 
@@ -53,20 +53,32 @@ def attack_chart(curves: Mapping[str, GuessCurve]) -> LineChart:
 
 
 def describe_change(change: Change) -> str:
-    effects = (
-        f"{name} from {percent(before)} to {percent(after)}"
+    effects = " and ".join(
+        f"from {percent(before)} to {percent(after)} {name}"
         for name, (before, after) in (("online", change.online), ("offline", change.offline))
         if after < before and percent(before) != percent(after)
     )
-    return f"{change.text}. Accounts guessed go {' and '.join(effects) or 'slightly down'}."
+    return f"{change.text}. That cuts the accounts guessed {effects or 'slightly'}."
 
 
-def tally(assessment: Assessment) -> Cell:
-    failed, passed, unknown = (
-        len(assessment.clauses(status)) for status in (Status.FAIL, Status.PASS, Status.UNKNOWN)
-    )
-    tone: Tone = "bad" if failed else "good" if passed else "muted"
-    return Cell(f"{failed} / {passed} / {unknown}", tone)
+def status_counts(assessment: Assessment) -> list[Cell]:
+    """How many clauses have each status, in the order of STATUS_TONES."""
+    counts = {status: len(assessment.clauses(status)) for status in STATUS_TONES}
+    return [Cell(str(n), STATUS_TONES[status] if n else "muted") for status, n in counts.items()]
+
+
+def rule_table(review: Review) -> Iterator[Block]:
+    spec = review.policy.spec
+    rules: list[tuple[str | Cell, str]] = [
+        *((c.demand, short_place(c.source)) for c in spec.constraints),
+        *((Cell(f"(only warns) {c.demand}", "warn"), short_place(c.source)) for c in spec.advisory),
+    ]
+    if spec.min_bits:
+        rules.append((f"take at least {describe_count(spec.min_bits)} guesses", "min_bits"))
+    if rules:
+        yield Table(("a password must", "from"), tuple(rules))
+    else:
+        yield Paragraph("This input has no rule on what a password may be.")
 
 
 def assumptions(reviews: Sequence[Review]) -> Iterator[Block]:
@@ -86,9 +98,8 @@ def assumptions(reviews: Sequence[Review]) -> Iterator[Block]:
             "People who pad a refused password, or reuse a leaked one, fall sooner."
         )
         notes.append(
-            "The ± is a 95% interval for sampling alone. The model's own error is larger: against "
-            "LinkedIn accounts at 8 characters and up to 3 classes, it is under 10 points at 10^6 "
-            "guesses and up to 22 at 10^10."
+            "The ± is a 95% interval for sampling alone. The model's own error is larger, and "
+            "grows with the guesses. keyaudit's benchmarks measure it on real accounts."
         )
     if "extrapolated" in bases:
         notes.append("A curve marked extrapolated is for a policy stricter than those checked.")
@@ -103,8 +114,14 @@ def clause_tables(review: Review, prefix: str = "") -> Iterator[Block]:
     for assessment in review.assessments:
         if assessment.named or review.scope.all_clauses:
             rows = tuple(
-                (v.clause, v.asks, Cell(v.status, STATUS_TONES[v.status]), v.seen)
+                (v.clause, v.asks, Cell(v.status, STATUS_TONES[v.status]), _evidence(v))
                 for v in assessment.verdicts
             )
             yield Heading(prefix + assessment.title)
             yield Table(("clause", "asks", "result", "seen"), rows)
+
+
+def _evidence(verdict: Verdict) -> str:
+    if verdict.source is None or verdict.source.line is None:
+        return verdict.seen
+    return f"{verdict.seen} ({short_place(replace(verdict.source, name=None))})"

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
-from keyaudit.blocks import Block, Bullets, Cell, Facts, Heading, Paragraph, Table, Verdict
+from keyaudit.blocks import Block, Cell, Facts, Heading, Paragraph, Table, Verdict
 from keyaudit.estimator.grades import describe_count
 from keyaudit.policy.constraints import Quota
 from keyaudit.policy.describe import describe_setting, shown_settings
 from keyaudit.policy.report import parts
 from keyaudit.policy.report.single import title
 from keyaudit.policy.review import Review
+from keyaudit.policy.standards import Assessment
 
 RANKED_POWER = 10
 _COMPARED_SETTINGS = ("lockout_threshold", "lockout_seconds", "history", "max_age_days", "hash")
@@ -22,13 +23,7 @@ def overview(reviews: Sequence[Review]) -> Iterator[Block]:
             review.policy.name,
             str(review.policy.min_length),
             str(review.policy.space.max_length or ""),
-            str(
-                sum(
-                    not c.counts_length
-                    for c in review.policy.spec.constraints
-                    if isinstance(c, Quota)
-                )
-            ),
+            str(_class_rules(review)),
             parts.promise(review),
         )
         for review in reviews
@@ -36,6 +31,11 @@ def overview(reviews: Sequence[Review]) -> Iterator[Block]:
     columns = ("policy", "shortest", "longest", "class rules", "key space at the shortest")
     yield Table(columns, rows, (1, 2, 3, 4))
     yield Paragraph("For the attack curve and standards of one, add --name NAME.", "muted")
+
+
+def _class_rules(review: Review) -> int:
+    constraints = review.policy.spec.constraints
+    return sum(isinstance(c, Quota) and not c.counts_length for c in constraints)
 
 
 def comparison(reviews: Sequence[Review]) -> Iterator[Block]:
@@ -51,13 +51,10 @@ def comparison(reviews: Sequence[Review]) -> Iterator[Block]:
     yield Heading("The change that would help most")
     yield Facts(tuple((letter, _best_change(review)) for letter, review in lettered.items()))
     yield Heading("Standards")
-    yield Table((parts.TALLY, *lettered), tuple(_standard_rows(reviews)))
+    yield Table(("fail / pass / unknown", *lettered), tuple(_standard_rows(reviews)))
     for letter, review in lettered.items():
         yield Heading(f"Rules of {letter}")
-        demands = (
-            f"{c.demand}: {parts.short_place(c.source)}" for c in review.policy.spec.constraints
-        )
-        yield Bullets(tuple(d.removesuffix(": ") for d in demands) or ("none enforced",))
+        yield from parts.rule_table(review)
         yield from parts.clause_tables(review, f"{letter}: ")
 
 
@@ -71,12 +68,12 @@ def _verdict(lettered: dict[str, Review]) -> Iterator[Verdict]:
     if len(ranked) < 2:
         return
     shares = ", ".join(f"{parts.percent(share)} under {letter}" for share, _, letter in ranked)
-    text = f"Accounts guessed within 10^{RANKED_POWER} guesses: {shares}."
+    text = f"Accounts guessed within 10^{RANKED_POWER} guesses, lockout and hash aside: {shares}."
     (best, best_margin, letter), (second, second_margin, other) = ranked[:2]
     if second - best > best_margin + second_margin:
         yield Verdict(f"{letter} IS STRONGEST", text, "good")
     else:
-        yield Verdict(f"{letter} AND {other} TIE", text, "warn")
+        yield Verdict(" AND ".join(sorted((letter, other))) + " TIE", text, "warn")
 
 
 def _row(label: str, reviews: Sequence[Review], cell: Callable[[Review], str | Cell]) -> _Row:
@@ -93,7 +90,7 @@ def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
         found = [shown_settings(r.policy.spec).get(key) for r in reviews]
         described = [setting and describe_setting(key, setting) for setting in found]
         if known := next(filter(None, described), None):
-            yield (known[0], *(d[1] if d else Cell("-", "muted") for d in described))
+            yield (known[0], *(d[1] if d else Cell("unknown", "muted") for d in described))
 
 
 def _attack_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
@@ -120,7 +117,13 @@ def _best_change(review: Review) -> str:
     return parts.describe_change(review.changes[0]) if review.changes else "None of those tried."
 
 
+def _tally(assessment: Assessment) -> Cell:
+    counts = parts.status_counts(assessment)
+    tone = next((count.tone for count in counts if count.text != "0"), "muted")
+    return Cell(" / ".join(count.text for count in counts), tone)
+
+
 def _standard_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
-    tallies = [{a.title: parts.tally(a) for a in review.assessments} for review in reviews]
+    tallies = [{a.title: _tally(a) for a in review.assessments} for review in reviews]
     for name in sorted({name for found in tallies for name in found}):
         yield (name, *(found.get(name, "") for found in tallies))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from keyaudit.blocks import Bar, Bars, Block, Cell, Heading, Paragraph, Table, Verdict
+from keyaudit.blocks import Bar, Bars, Block, Heading, Paragraph, Table, Verdict
 from keyaudit.estimator.grades import Grade, describe_count
 from keyaudit.measures import GuessCurve
 from keyaudit.policy.attacks import Attack
@@ -62,16 +62,9 @@ def _verdict(review: Review) -> Verdict:
 
 def _effective_policy(review: Review) -> Iterator[Block]:
     spec = review.policy.spec
-    rules: list[tuple[str | Cell, str]] = [
-        *((c.demand, short_place(c.source)) for c in spec.constraints),
-        *((Cell(f"(only warns) {c.demand}", "warn"), short_place(c.source)) for c in spec.advisory),
-    ]
-    if spec.min_bits:
-        rules.append((f"take at least {describe_count(spec.min_bits)} guesses", "min_bits"))
     yield Heading("Effective policy")
-    if rules:
-        yield Table(("a password must", "from"), tuple(rules))
-    notes = [] if rules else ["This input has no rule on what a password may be."]
+    yield from parts.rule_table(review)
+    notes = []
     if review.policy.min_length and not review.policy.space.is_empty:
         notes.append(
             f"The shortest that passes has {plural(review.policy.min_length, 'characters')}."
@@ -147,8 +140,8 @@ def _changes(review: Review) -> Iterator[Block]:
 
 def _standards(review: Review) -> Iterator[Block]:
     yield Heading("Standards")
-    rows = tuple((a.title, parts.tally(a), _failed(a)) for a in review.assessments)
-    yield Table(("standard", parts.TALLY, "failed clauses"), rows)
+    rows = tuple((a.title, *parts.status_counts(a), _failed(a)) for a in review.assessments)
+    yield Table(("standard", *parts.STATUS_TONES, "failed clauses"), rows, (1, 2, 3))
     yield from parts.clause_tables(review)
     if not review.scope.all_clauses and not review.scope.standards:
         yield Paragraph("--standard NAME lists its clauses, and exits 1 if one fails.", "muted")

@@ -20,6 +20,7 @@ from keyaudit.policy.characters import (
 from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
 from keyaudit.policy.describe import describe_setting
 from keyaudit.policy.hashes import FAST, stored_hash
+from keyaudit.policy.keyspace import KeySpace
 from keyaudit.policy.model import Policy
 from keyaudit.policy.spec import Spec, Topic
 from keyaudit.policy.violations import BANNED_WORD, BLOCKLISTED, CONTEXT_WORD, MISSING_CLASS
@@ -33,6 +34,7 @@ _FORCED = {
     "non_letter": NON_LETTERS,
 }
 _RUNS = {"max_repeat": Run.REPEAT, "max_sequence": Run.SEQUENCE, "max_class_repeat": Run.CLASS}
+_BEYOND_LATIN = "密"
 _OFF_IS_NO_LIMIT = ("lockout_threshold", "max_age_days")
 
 
@@ -82,9 +84,8 @@ def _lengths(policy: Policy) -> Iterator[tuple[str, Fact]]:
         seen += f" (stated {minimums[0].need})"
     yield "min_length", _of_rules(spec, "length", shortest, seen, minimums)
     limits = [c for c in spec.constraints if isinstance(c, MaxLength)]
-    value, seen = (
-        (math.inf, "no maximum length") if longest is None else (longest, f"longest {longest}")
-    )
+    value = math.inf if longest is None else longest
+    seen = "no maximum length" if longest is None else f"longest {longest}"
     yield "max_length", _of_rules(spec, "length", value, seen, limits, is_limit=True)
 
 
@@ -95,18 +96,11 @@ def _composition(policy: Policy) -> Iterator[tuple[str, Fact]]:
     count = len(mixes) + len(runs)
     seen = f"rules on classes or runs: {count or 'none'}"
     yield "composition_rules", _of_rules(spec, "composition", count, seen, mixes + runs)
-    can_use_only = policy.space.can_use_only
     for name, kind in _FORCED.items():
-        forced = not can_use_only(kind.opposite(""))
+        forced = not policy.space.can_do_without(kind)
         seen = f"{kind.name} {'required' if forced else 'optional'}"
         yield f"needs_{name}", _of_rules(spec, "composition", forced, seen, mixes)
-    usable = [
-        (size, alphabet)
-        for size in range(1, 5)
-        for kinds in combinations(FOUR_CLASSES, size)
-        if (alphabet := frozenset(c for c in policy.space.alphabet if any(c in k for k in kinds)))
-        and can_use_only(CharClass("", alphabet))
-    ]
+    usable = list(_usable_alphabets(policy.space))
     classes = min((size for size, _ in usable), default=0)
     yield "classes", _of_rules(spec, "composition", classes, f"{classes} of 4 classes", mixes)
     bits = policy.min_length * math.log2(min((len(a) for _, a in usable), default=1))
@@ -118,9 +112,20 @@ def _composition(policy: Policy) -> Iterator[tuple[str, Fact]]:
         seen = f"{name.replace('_', ' ')} {longest if limits else 'off'}"
         yield name, _of_rules(spec, "composition", longest, seen, limits, is_limit=True)
     alphabets = [c for c in spec.constraints if isinstance(c, Alphabet)]
-    narrowed = policy.space.alphabet != PRINTABLE or any("密" not in c.allowed for c in alphabets)
+    narrowed = policy.space.alphabet != PRINTABLE or any(
+        _BEYOND_LATIN not in c.allowed for c in alphabets
+    )
     seen = "limited alphabet" if narrowed else "any character"
     yield "limits_alphabet", _of_rules(spec, "composition", narrowed, seen, alphabets)
+
+
+def _usable_alphabets(space: KeySpace) -> Iterator[tuple[int, frozenset[str]]]:
+    """Each choice of classes from which a password can be made: their number and characters."""
+    for size in range(1, len(FOUR_CLASSES) + 1):
+        for kinds in combinations(FOUR_CLASSES, size):
+            alphabet = space.alphabet & frozenset().union(*(kind.printable for kind in kinds))
+            if alphabet and space.can_use_only(CharClass("", alphabet)):
+                yield size, alphabet
 
 
 def _lists(spec: Spec) -> Iterator[tuple[str, Fact]]:
@@ -134,10 +139,12 @@ def _lists(spec: Spec) -> Iterator[tuple[str, Fact]]:
 
 
 def _settings(spec: Spec) -> Iterator[tuple[str, Fact]]:
-    longest_wait = f"lockout_{'max_' * ('lockout_max_seconds' in spec.settings)}seconds"
+    longest_wait = (
+        "lockout_max_seconds" if spec.number("lockout_max_seconds") else "lockout_seconds"
+    )
     for key, setting in spec.settings.items():
         if not isinstance(value := setting.value, str):
-            value = value or math.inf if key in _OFF_IS_NO_LIMIT else value
+            value = math.inf if value == 0 and key in _OFF_IS_NO_LIMIT else value
             fact = Fact(value, value, ": ".join(describe_setting(key, setting)), setting.source)
             if key == "lockout_threshold" and "lockout" in spec.doubtful:
                 fact = Fact(value, math.inf, f"{fact.seen}, if enforced", fact.source)
