@@ -42,7 +42,7 @@ def transcript(topics: Sequence[Topic]) -> Report:
         blocks += _closing(lesson)
         questions = [asdict(step.question) for step in lesson.steps]
         results.append({**_about(topic), "questions": questions, "at_work": lesson.at_work})
-    return Report("learn", "keyaudit learn", {"lessons": results}, tuple(blocks))
+    return Report("learn", "How secrets are guessed", {"lessons": results}, tuple(blocks))
 
 
 def teach(topics: Sequence[Topic]) -> None:

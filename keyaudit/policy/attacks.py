@@ -52,7 +52,7 @@ def offline_attack(spec: Spec, hash: str | None = None, rate: float | None = Non
         basis = "the given rate"
     elif hash is not None:
         if hash.lower() not in HASHES:
-            raise KeyauditError(f"unknown hash. Expected one of {', '.join(HASHES)}.")
+            raise KeyauditError(f"unknown hash. --hash takes {', '.join(HASHES)}.")
         basis, rate = hash.lower(), HASHES[hash.lower()].rate
     elif spec.number("reversible"):
         return Attack(name, math.inf, "stored reversibly, so nothing to guess")

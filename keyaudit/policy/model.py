@@ -21,7 +21,9 @@ from keyaudit.policy.spec import Spec
 from keyaudit.policy.traps import NOT_MODELLED
 
 PathLike = str | os.PathLike[str]
-_PATH_LIKE = re.compile(r".*\.(?:toml|conf|json|tf|inf|cfg|txt|py|defs)|.*[/\\]pam\.d[/\\].*")
+_PATH_LIKE = re.compile(
+    r".*\.(?:toml|conf|json|ya?ml|csv|tf|inf|cfg|txt|py|defs)|.*[/\\]pam\.d[/\\].*"
+)
 
 
 class Policy:

@@ -36,6 +36,8 @@ Z_95 = 1.96
 LONG_PASSWORD = 8
 TRANSFER = (0.83, 0.57)  # For short and long passwords; see wordlists/builder/transfer.py.
 MOST_SHIFT = 2
+LONGEST_USUAL = 12
+WELL_KNOWN = 2000  # A rank in the leaks.
 _COARSE = re.compile("fuck|suck|shit|sex|puss|cock|dick|cunt|bitch|nigg|porn|slut|ballz", re.I)
 VALIDATED = Policy(min_length=8, min_classes=3)  # The strictest that was checked on real accounts.
 
@@ -119,8 +121,7 @@ class Survey:
             if len(found) == count:
                 break
             password = self.passwords[index]
-            plain = 0 < len(password) <= readable_length and PRINTABLE.issuperset(password)
-            if plain and not _COARSE.search(password):
+            if 0 < len(password) <= readable_length and _is_fit_to_print(password):
                 found.setdefault(password.lower(), Example(password, float(self.blind_bits[index])))
         return sorted(found.values(), key=lambda example: example.guess_bits)
 
@@ -131,6 +132,12 @@ class Survey:
     def only(self, keep: NDArray[np.bool_]) -> "Survey":
         columns = (getattr(self, column.name)[keep] for column in fields(self)[1:])
         return Survey(list(compress(self.passwords, keep)), *columns)
+
+
+def _is_fit_to_print(password: str) -> bool:
+    """Long entries far down a leak are mostly the work of bots, and persuade no reader."""
+    is_obscure = len(password) > LONGEST_USUAL and (leak_rank(password) or 0) > WELL_KNOWN
+    return PRINTABLE.issuperset(password) and not is_obscure and not _COARSE.search(password)
 
 
 def survey_of(policy: Policy) -> Survey:

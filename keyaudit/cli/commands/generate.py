@@ -4,10 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from keyaudit.cli.help import Command, examples
-from keyaudit.cli.options import (
-    FORMAT,
-    OutputOption,
-)
+from keyaudit.cli.options import FORMAT, OutputOption
 from keyaudit.findings import KeyauditError, Report
 from keyaudit.generate import DEFAULT_BITS, Kind, recipe
 from keyaudit.render import render

@@ -4,10 +4,7 @@ from typing import Annotated
 import typer
 
 from keyaudit.cli.help import Command, examples
-from keyaudit.cli.options import (
-    OutputOption,
-    PlainFormatOption,
-)
+from keyaudit.cli.options import OutputOption, PlainFormatOption
 from keyaudit.findings import KeyauditError
 from keyaudit.learn import COURSE, find_topic
 

@@ -25,8 +25,8 @@ def build() -> Lesson:
 
 def _three_scores(rating: Estimate) -> dict[str, float]:
     return {
-        "Naive": rating.naive_bits,
-        "Charset": rating.charset_bits,
+        "naive": rating.naive_bits,
+        "charset": rating.charset_bits,
         "Shannon": rating.shannon_bits,
     }
 
@@ -39,12 +39,9 @@ def _hello() -> Step:
     )
     each = rating.shannon_bits / len(WORD)
     assumptions = (
-        ("Naive", "every byte could be any byte"),
-        ("Charset", "every letter is drawn at random from a to z"),
-        (
-            "Shannon",
-            f"letters are as common as in the word: {each:.2f} bits each",
-        ),
+        ("naive", "every byte could be any byte"),
+        ("charset", "every letter is drawn at random from a to z"),
+        ("Shannon", f"letters are as common as in the word: {each:.2f} bits each"),
     )
     return Step(
         "One word, three scores",
@@ -96,8 +93,9 @@ def _fooled() -> Step:
         (
             figure_bars(rating),
             Paragraph(
-                f"{' and '.join(fooled)} are fooled: they take each character for a fresh random "
-                f"choice. It falls in about {describe_count(rating.guess_bits)} guesses, because "
+                f"The {' and '.join(fooled)} formulas are fooled: they take each character for a "
+                "fresh random choice. "
+                f"It falls in about {describe_count(rating.guess_bits)} guesses, because "
                 "an attacker reads it in whole parts:"
             ),
             parts_table(rating, DRESSED_UP),
@@ -105,6 +103,6 @@ def _fooled() -> Step:
                 "Shannon's formula escapes only by luck. It is blind to order, so shuffling the "
                 "characters changes none of the three scores, and changes the guesses entirely:"
             ),
-            Table(("in bits", *_three_scores(rating), "Guesses"), rows, (1, 2, 3, 4)),
+            Table(("in bits", *_three_scores(rating), "guesses"), rows, (1, 2, 3, 4)),
         ),
     )

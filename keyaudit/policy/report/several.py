@@ -119,8 +119,8 @@ def _best_change(review: Review) -> str:
 
 def _tally(assessment: Assessment) -> Cell:
     counts = parts.status_counts(assessment)
-    tone = next((count.tone for count in counts if count.text != "0"), "muted")
-    return Cell(" / ".join(count.text for count in counts), tone)
+    worst = next(count for count in counts if count.text != "0")
+    return Cell(" / ".join(count.text for count in counts), worst.tone)
 
 
 def _standard_rows(reviews: Sequence[Review]) -> Iterator[_Row]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from keyaudit.blocks import Bar, Bars, Block, Heading, Paragraph, Table, Verdict
+from keyaudit.blocks import Bar, Bars, Block, Cell, Heading, Paragraph, Table, Verdict
 from keyaudit.estimator.grades import Grade, describe_count
 from keyaudit.measures import GuessCurve
 from keyaudit.policy.attacks import Attack
@@ -140,7 +140,9 @@ def _changes(review: Review) -> Iterator[Block]:
 
 def _standards(review: Review) -> Iterator[Block]:
     yield Heading("Standards")
-    rows = tuple((a.title, *parts.status_counts(a), _failed(a)) for a in review.assessments)
+    rows: tuple[tuple[str | Cell, ...], ...] = tuple(
+        (a.title, *parts.status_counts(a), _failed(a)) for a in review.assessments
+    )
     yield Table(("standard", *parts.STATUS_TONES, "failed clauses"), rows, (1, 2, 3))
     yield from parts.clause_tables(review)
     if not review.scope.all_clauses and not review.scope.standards:

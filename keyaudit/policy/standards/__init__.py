@@ -78,7 +78,9 @@ def _checked(name: str) -> str:
     name = name.strip().lower()
     name = _ALIASES.get(name, name)
     if name not in (*standard_names(), "all"):
-        raise KeyauditError(f"unknown standard. Expected {', '.join(standard_names())} or all.")
+        raise KeyauditError(
+            f"unknown standard. --standard takes {', '.join(standard_names())} or all."
+        )
     return name
 
 

@@ -112,9 +112,8 @@ def _composition(policy: Policy) -> Iterator[tuple[str, Fact]]:
         seen = f"{name.replace('_', ' ')} {longest if limits else 'off'}"
         yield name, _of_rules(spec, "composition", longest, seen, limits, is_limit=True)
     alphabets = [c for c in spec.constraints if isinstance(c, Alphabet)]
-    narrowed = policy.space.alphabet != PRINTABLE or any(
-        _BEYOND_LATIN not in c.allowed for c in alphabets
-    )
+    bars_unicode = any(_BEYOND_LATIN not in c.allowed for c in alphabets)
+    narrowed = policy.space.alphabet != PRINTABLE or bars_unicode
     seen = "limited alphabet" if narrowed else "any character"
     yield "limits_alphabet", _of_rules(spec, "composition", narrowed, seen, alphabets)
 
@@ -139,9 +138,8 @@ def _lists(spec: Spec) -> Iterator[tuple[str, Fact]]:
 
 
 def _settings(spec: Spec) -> Iterator[tuple[str, Fact]]:
-    longest_wait = (
-        "lockout_max_seconds" if spec.number("lockout_max_seconds") else "lockout_seconds"
-    )
+    wait_grows = "lockout_max_seconds" in spec.settings
+    longest_wait = "lockout_max_seconds" if wait_grows else "lockout_seconds"
     for key, setting in spec.settings.items():
         if not isinstance(value := setting.value, str):
             value = math.inf if value == 0 and key in _OFF_IS_NO_LIMIT else value
