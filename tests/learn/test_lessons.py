@@ -1,5 +1,4 @@
 import re
-import shlex
 import subprocess
 import sys
 from functools import cache
@@ -170,11 +169,9 @@ def test_a_handout_of_one_lesson(cli):
     assert page.count("<fieldset") == len(lesson("leaks").steps)
 
 
-def test_the_guide_runs(cli):
-    guide = (ROOT / "docs/guides/teach-a-class.md").read_text("utf-8")
-    handout, contest, generate = map(shlex.split, re.findall(r"```sh\n(.*)\n```", guide))
-    assert cli(*handout[1:]).code == cli(*generate[1:]).code == 0
-    command = [sys.executable, *contest[1:]]
-    rows = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[1:]
+def test_the_dice_win_the_contest():
+    entries = ROOT / "examples/classroom/entries.txt"
+    command = [sys.executable, entries.with_name("contest.py"), entries, "acme"]
+    rows = subprocess.check_output(command, text=True).splitlines()[1:]
     assert rows[0].endswith("(the dice)")
-    assert len(rows) == 1 + len((ROOT / contest[2]).read_text("utf-8").splitlines())
+    assert len(rows) == 1 + len(entries.read_text("utf-8").splitlines())

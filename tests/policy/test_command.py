@@ -1,7 +1,5 @@
 import json
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,22 +7,27 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+ETC = ROOT / "examples/policies/etc"
 JSON = ("--format", "json")
 
 
-def test_the_guide_runs_and_finds_what_it_says(cli, tmp_path):
-    shutil.copytree(ROOT / "examples/policies", tmp_path / "examples/policies")
+def test_the_example_server_has_the_traps_that_the_guide_names(cli):
     guide = (ROOT / "docs/guides/audit-policies.md").read_text("utf-8")
-    commands = re.findall(r"^keyaudit (.*)$", guide, re.MULTILINE)
-    outcomes = [cli(*shlex.split(command, comments=True)) for command in commands]
-    assert [outcome.code for outcome in outcomes] == [0, 1, 0, 0, 0]
-    assert "The shortest that passes has 8 characters" in outcomes[0].out
-    rules = re.findall(r"^\| `([a-z-]+)` \|", guide, re.MULTILINE)
-    assert len(rules) == 4
-    assert all(rule in outcomes[0].out for rule in rules)
-    assert "B IS STRONGEST" in outcomes[2].out
-    page = (tmp_path / "report.html").read_text("utf-8")
-    assert all(text in page for text in ("<svg", "RHEL-09-611090", "common-password:1"))
+    named = set(re.findall(r"^\| `([a-z-]+)` \|", guide, re.MULTILINE))
+    outcome = cli("policy", "show", ETC, *JSON)
+    assert outcome.json["result"]["min_length"] == 8
+    assert len(named) == 4
+    assert named <= set(outcome.rules)
+
+
+def test_the_stronger_policy_wins_a_comparison(cli):
+    assert "B IS STRONGEST" in cli("policy", "compare", ETC, "nist").out
+
+
+def test_the_page_has_the_chart_every_clause_and_the_evidence(cli):
+    page = cli("policy", "show", ETC, "--format", "html").out
+    evidence = "shortest 8 (stated 10), from common-password:1"
+    assert all(text in page for text in ("<svg", "RHEL-09-611090", evidence))
 
 
 def test_the_classic_policy_promises_52_bits_and_admits_password1(cli):

@@ -124,4 +124,4 @@ def clause_tables(review: Review, prefix: str = "") -> Iterator[Block]:
 def _evidence(verdict: Verdict) -> str:
     if verdict.source is None or verdict.source.line is None:
         return verdict.seen
-    return f"{verdict.seen} ({short_place(replace(verdict.source, name=None))})"
+    return f"{verdict.seen}, from {short_place(replace(verdict.source, name=None))}"

@@ -140,13 +140,15 @@ def _changes(review: Review) -> Iterator[Block]:
 
 def _standards(review: Review) -> Iterator[Block]:
     yield Heading("Standards")
-    rows: tuple[tuple[str | Cell, ...], ...] = tuple(
-        (a.title, *parts.status_counts(a), _failed(a)) for a in review.assessments
-    )
+    rows = tuple(map(_standard_row, review.assessments))
     yield Table(("standard", *parts.STATUS_TONES, "failed clauses"), rows, (1, 2, 3))
     yield from parts.clause_tables(review)
     if not review.scope.all_clauses and not review.scope.standards:
         yield Paragraph("--standard NAME lists its clauses, and exits 1 if one fails.", "muted")
+
+
+def _standard_row(assessment: Assessment) -> tuple[str | Cell, ...]:
+    return (assessment.title, *parts.status_counts(assessment), _failed(assessment))
 
 
 def _failed(assessment: Assessment) -> str:
