@@ -65,7 +65,10 @@ def test_the_computed_answers_are_those_that_the_prose_explains(name, answers):
     ("name", "figures"),
     [
         ("entropy", ["0.88 bits", "fair die 2.58 3.5", "2.16 2.5 50%"]),
-        ("scores", ["40.0 bits", "23.5 bits", "1.92 bits", "Naive and Charset are fooled"]),
+        (
+            "scores",
+            ["40.0 bits", "23.5 bits", "1.92 bits", "naive and charset formulas are fooled"],
+        ),
         ("keys", ["65.0 126.0 0.0 1.0", "124.3 123.8 121.6 94.3", "50.05887%: 999,999 bits"]),
         ("leaks", ["3.29 bits", "1.93 bits", "2.02", "3.3 bits 10.0 left"]),
         ("rules", ["6,273,401,614,552,800", "3,025,989,069,143,040", "10^"]),

@@ -90,5 +90,5 @@ def test_every_clause_tests_facts_that_exist():
 
 
 def test_an_unknown_standard_is_an_error():
-    with pytest.raises(KeyauditError, match="Expected nist"):
+    with pytest.raises(KeyauditError, match="--standard takes nist"):
         assess(Policy(), ["nits"])
