@@ -1,11 +1,11 @@
 """The work on one batch of secrets, which runs on any thread."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from keyaudit.audit.mentions_kernel import Mentions
 from keyaudit.audit.published import find_published
 from keyaudit.audit.shape_kernel import measure
 from keyaudit.estimator import estimate, guess_bits
@@ -13,6 +13,7 @@ from keyaudit.estimator.grades import ONLINE_BITS
 from keyaudit.findings import Finding, Severity
 from keyaudit.inputs.secrets.records import Batch
 from keyaudit.policy import Policy
+from keyaudit.policy.checker import find_violations
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -20,6 +21,7 @@ Rows = dict[Finding, list[int]]
 
 LUMPED_BITS = 20  # Below this, even whole bits narrow a secret down to a short list.
 MOST_RUNS = 4
+UNTYPED_WORD = "\U0010fffd\U0010fffd"  # Stands for context that a password does not mention.
 RUN_NAMES = ("", "upper", "lower", "digits", "symbols")
 
 
@@ -38,19 +40,22 @@ class Rated:
 
 def rate(batch: Batch, context: tuple[str, ...], policy: Policy) -> Rated:
     size = len(batch.secrets)
-    lengths, shapes = np.empty(size, np.int64), np.empty(size, np.int64)
-    measure(batch.secrets, MOST_RUNS, lengths, shapes)
+    lengths, shapes, hashes = np.empty((3, size), np.int64)
+    measure(batch.secrets, MOST_RUNS, lengths, shapes, hashes)
     # Python hashes a string's storage, which narrow and wide strings of other lengths can share.
-    fingerprints = np.fromiter(map(hash, batch.secrets), np.int64, size) ^ lengths
+    fingerprints = hashes ^ lengths
     weights = np.array(batch.counts, np.int64) if batch.counts else np.ones(size, np.int64)
     violations = _violations(batch, context, policy) if has_rules(policy) else {}
     compliant = np.ones(size, np.bool_)
     for finding, rows in violations.items():
         compliant[rows] &= finding.severity is not Severity.ERROR
-    if batch.contexts:
-        bits, published = _rate_each(batch, context)
+    published: Rows = {}
+    if batch.names:
+        bits, published = _rate_entries(batch, context)
+    elif batch.contexts:
+        bits = _rate_pairs(batch, fingerprints, context)
     else:
-        bits, published = _rate_in_bulk(batch, fingerprints, context), {}
+        bits = _rate_in_bulk(batch.secrets, fingerprints, context)
     return Rated(
         batch, bits, weights, fingerprints, lengths, shapes, compliant, violations, published
     )
@@ -71,29 +76,50 @@ def shape_name(shape: int) -> str:
     return runs or "mixed throughout"
 
 
-def _rate_each(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]:
+def _rate_entries(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]:
     bits = np.empty(len(batch.secrets))
     published: Rows = {}
     for row, (secret, own) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
         rating = estimate(secret, context + own)
         bits[row] = rating.guess_bits
-        if batch.names and (finding := find_published(secret, rating)):
+        if finding := find_published(secret, rating):
             published.setdefault(finding, []).append(row)
     return bits, published
 
 
-def _rate_in_bulk(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
+def _rate_pairs(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
+    """Having a context at all moves a figure, but words that are not in the secret do not."""
+    bits = _rate_in_bulk(batch.secrets, fingerprints, (UNTYPED_WORD,))
+    may_mention = Mentions().may_mention
+    for row, (secret, user) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
+        words = context + user
+        if not words or may_mention(secret, words):
+            bits[row] = estimate(secret, words).guess_bits
+    return bits
+
+
+def _rate_in_bulk(secrets: list[str], fingerprints: Integers, context: tuple[str, ...]) -> Floats:
     ordered = np.sort(fingerprints)
     if 50 * np.count_nonzero(ordered[1:] == ordered[:-1]) < len(ordered):
-        return guess_bits(batch.secrets, context)  # Too few repeats to be worth finding.
+        return guess_bits(secrets, context)  # Too few repeats to be worth finding.
     _, firsts, kinds = np.unique(fingerprints, return_index=True, return_inverse=True)
-    return guess_bits([batch.secrets[row] for row in firsts.tolist()], context)[kinds]
+    return guess_bits([secrets[row] for row in firsts.tolist()], context)[kinds]
 
 
 def _violations(batch: Batch, context: tuple[str, ...], policy: Policy) -> Rows:
-    rows: Rows = {}
-    violations = cache(policy.violations)  # Leaks repeat themselves.
-    for row, secret in enumerate(batch.secrets):
-        for finding in violations(secret, context + batch.context(row)):
-            rows.setdefault(finding, []).append(row)
-    return rows
+    """A rule at a time, so that its finding is made once and not for every secret."""
+    spec, split = policy.spec, policy.spec.units.split
+    secrets = batch.secrets if "".join(batch.secrets).isascii() else list(map(split, batch.secrets))
+    shared = tuple(map(split, context))
+    contexts = [shared] * len(secrets)
+    if batch.contexts:
+        contexts = [shared + tuple(map(split, own)) for own in batch.contexts]
+    found: Rows = {}
+    for constraints, enforced in ((spec.constraints, True), (spec.advisory, False)):
+        for rule in constraints:
+            allowed = np.fromiter(map(rule.allows, secrets, contexts), np.bool_, len(secrets))
+            if rows := np.flatnonzero(~allowed).tolist():
+                first = secrets[rows[0]], contexts[rows[0]]
+                [finding] = find_violations([rule], *first, show=False, enforced=enforced)
+                found[finding] = sorted({*found[finding], *rows}) if finding in found else rows
+    return found

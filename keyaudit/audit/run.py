@@ -11,9 +11,11 @@ from keyaudit.audit.rating import Rated, rate
 from keyaudit.audit.tally import Tally
 from keyaudit.breaches import Corpus
 from keyaudit.estimator import MAX_LENGTH
+from keyaudit.estimator.context import context_words
 from keyaudit.findings import KeyauditError, Report
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.inputs.secrets.records import Batch, Format
+from keyaudit.inputs.text import source_name
 from keyaudit.inputs.walk import Walk
 from keyaudit.policy import Policy
 
@@ -53,21 +55,25 @@ def audit_paths(
     reader = Reader(
         Format(read_as) if read_as else None,
         column,
-        Walk(_words(exclude)),
+        Walk([exclude] if isinstance(exclude, str) else list(exclude)),
         master_password if callable(master_password) else lambda path: master_password,
         Path(key_file) if key_file else None,
         on_read,
     )
-    words = _words(context)
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    words = context_words(context)
     tally = Tally(words, policy, breaches, limit, show)
-    batches = reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
+    batches = reader.read(paths)
     for rated in _on_all_cores(partial(rate, context=words, policy=policy), _ratable(batches)):
         tally.add(rated)
-    return tally.report(reader)
+    return tally.report(_title(paths), reader)
 
 
-def _words(words: Iterable[str]) -> tuple[str, ...]:
-    return (words,) if isinstance(words, str) else tuple(words)
+def _title(paths: list[PathLike]) -> str:
+    """One path is known to exist if there is a report. Of several, any may be a stray password."""
+    if len(paths) == 1:
+        return f"Audit of {source_name(os.fspath(paths[0]))}"
+    return f"Audit of {len(paths):,} paths"
 
 
 def _ratable(batches: Iterable[Batch]) -> Iterator[Batch]:

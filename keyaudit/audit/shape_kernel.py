@@ -7,7 +7,9 @@ import cython
 Longs: TypeAlias = cython.typedef(cython.longlong[::1])  # type: ignore[misc, valid-type]
 
 
-def measure(secrets: list[str], most_runs: cython.int, lengths: Longs, shapes: Longs) -> None:
+def measure(
+    secrets: list[str], most_runs: cython.int, lengths: Longs, shapes: Longs, hashes: Longs
+) -> None:
     """A shape is its runs as digits from 1 to 4 in base 5, or 0 past `most_runs` of them."""
     row: cython.Py_ssize_t
     secret: str
@@ -35,3 +37,4 @@ def measure(secrets: list[str], most_runs: cython.int, lengths: Longs, shapes: L
                     break
         lengths[row] = len(secret)
         shapes[row] = shape
+        hashes[row] = hash(secret)

@@ -43,7 +43,7 @@ class Tally:
         if self._breaches:
             self._look_up(self._breaches, rated)
 
-    def report(self, reader: Reader) -> Report:
+    def report(self, title: str, reader: Reader) -> Report:
         problems = reader.problems
         if not self._population.secrets:
             raise KeyauditError("\n".join(problems) or _nothing_to_audit(reader))
@@ -64,7 +64,7 @@ class Tally:
         unreadable = (*problems, *self._failures)
         return Report(
             "audit",
-            "keyaudit audit",
+            title,
             result(figures, reader),
             tuple(page(figures, reader, bool(unreadable))),
             tuple(findings),

@@ -57,8 +57,8 @@ def measure(policies: Sequence[Policy], path: Path) -> list[Measured]:
         offered += int(counts.sum())
         for policy, both in zip(policies, histograms, strict=True):
             both += _histograms(policy, batch.secrets, counts)
-    if reader.problems:
-        raise KeyauditError(reader.problems[0])
+    if problems := [problem for source in reader.sources for problem in source.problems]:
+        raise KeyauditError(problems[0])
     results = [Measured(offered, both) for both in histograms]
     for policy, result in zip(policies, results, strict=True):
         if not result.accepted:

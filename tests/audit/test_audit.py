@@ -17,8 +17,10 @@ from scipy import stats
 import keyaudit
 from keyaudit import KeyauditError, Policy, audit_paths
 from keyaudit.audit import frequencies, reuse, verdicts
+from keyaudit.audit.rating import rate
 from keyaudit.audit.similarity import find_similar
 from keyaudit.breaches import RangeApi
+from keyaudit.inputs.secrets.records import Batch, Source
 
 FORMATS = ("text", "json", "sarif", "junit", "csv", "html")
 
@@ -49,6 +51,42 @@ def test_each_secret_gets_the_estimators_figure_with_its_own_context(write):
     expected = [keyaudit.estimate(p, ["acme", user, title]).guess_bits for title, user, p in rows]
     assert [entry["bits"] for entry in shown] == [round(bits, 1) for bits in expected]
     assert expected[0] < expected[1] - 10
+
+
+def disguises(name, draw):
+    leet = name.translate(str.maketrans({"a": "4", "e": "3", "o": "()", "k": "|<", "s": "z"}))
+    ending = draw.choice(["", "1", "2019!", "_84"])
+    plain = [name, name.title(), name.upper(), name[::-1], leet, name[:-1], "dragon", "hunter"]
+    wrapped = [name.encode().hex(), base64.b64encode(name.encode()).decode()]
+    wrapped.append(base64.b32encode(name.encode()).decode())
+    return [secret + ending for secret in plain] + wrapped
+
+
+@pytest.mark.parametrize("context", [[], ["acme"]])
+def test_a_list_of_pairs_gets_the_figures_of_one_by_one_rating(context):
+    draw = random.Random(0)
+    pairs = [("__", "a__b"), ("a1", "a1xq"), ("Zoë", "zoe77"), ("jo", "acme1"), ("", "dragon")]
+    for _ in range(150):
+        first, last = ("".join(draw.choices("aekosvxz", k=draw.randint(1, 6))) for _ in "12")
+        joined = draw.choice([f"{first}.{last}", first + last.title(), f"{first}{last}84"])
+        user = draw.choice([joined, f"{joined}@mail.example"])
+        for name in (first, last, first + last, first[0] + last):
+            pairs += [(user, secret) for secret in disguises(name, draw)]
+    users, secrets = [(user,) if user else () for user, _ in pairs], [s for _, s in pairs]
+    rated = rate(Batch(Source(""), secrets, (), contexts=users), tuple(context), Policy())
+    expected = [keyaudit.estimate(s, [*context, user]).guess_bits for user, s in pairs]
+    assert rated.bits.tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("preset", ["nist", "stig", "entra", "cis"])
+def test_violations_in_bulk_are_those_of_each_secret(preset):
+    policy = Policy.preset(preset)
+    secrets = ["password", "aaaaBBBB1234!!!!", "Vexler-is-my-name-1", "éééé", *strong(3)]
+    batch = Batch(Source(""), secrets, (), contexts=[("vexler",)] * len(secrets))
+    found = rate(batch, ("acme",), policy).violations
+    for row, secret in enumerate(secrets):
+        expected = set(policy.violations(secret, ["acme", "vexler"]))
+        assert {finding for finding, rows in found.items() if row in rows} == expected
 
 
 def test_the_weakest_come_first_and_the_very_weakest_in_file_order(write):

@@ -184,7 +184,6 @@ def test_a_runaway_pattern_is_cut_short(load, monkeypatch):
         ('{"strategy": "auth0", "passwordPolicy": "good"}', "found no password policy"),
         ('{"realm": "r", "users": []}', "found no password policy"),
         ('[{"type": "PASSWORD", "status": "ACTIVE", "actions": {}}]', "found no password policy"),
-        ("m\0i\0n\0l\0e\0n\0=\0", "UTF-16 without a byte-order mark"),
         ("[job]\nretry = 3", "found no password policy"),
         ("PasswordPolicy: [hunter2", "is truncated or is not valid YAML"),
         ("PasswordPolicy:\n  MinimumLength: hunter2", ":2: MinimumLength should be a whole"),

@@ -32,9 +32,6 @@ def read_specs(path: Path) -> list[Spec]:
     document = Document.read(path).without_prompts()
     if specs := _read_document(document):
         return specs
-    if "\0" in document.text:
-        problem = "is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8."
-        raise KeyauditError(f"{document.name} {problem}")
     first = document.at(document.line_of(r"[^\s#;]") or 1)
     raise error_at(first, f"found no password policy; {EXPECTED}")
 

@@ -85,24 +85,21 @@ def _effective_policy(review: Review) -> Iterator[Block]:
 
 def _promise_against_reality(review: Review) -> Iterator[Block]:
     policy = review.policy
-    length, bars = policy.min_length, []
+    length = max(policy.min_length, 1)
+    count, bits = policy.keyspace(length), policy.space.bits(length)
+    size = f"{count:,}" if count < LONGEST_WRITTEN else f"about {describe_count(bits)}"
+    kind = "exact" if policy.space.exact else "upper bound"
     yield Heading("Promise against reality")
-    if length:
-        count, bits = policy.keyspace(length), policy.space.bits(length)
-        size = f"{count:,}" if count < LONGEST_WRITTEN else f"about {describe_count(bits)}"
-        kind = "exact" if policy.space.exact else "upper bound"
-        at = plural(length, "characters")
-        yield Paragraph(f"Key space at {at}: {size} printable ASCII passwords ({kind}).")
-        bars.append(Bar("key space", bits, f"{bits:.1f} bits", kind))
-    else:
-        yield Paragraph("With no minimum length, these rules promise no key space.")
+    yield Paragraph(
+        f"Key space at {plural(length, 'characters')}: {size} printable ASCII passwords ({kind})."
+    )
+    bars = [Bar("key space", bits, f"{bits:.1f} bits", kind)]
     if review.curve:
         for label, share in (("half fall within", 0.5), ("a tenth", 0.1), ("a hundredth", 0.01)):
             bits = review.curve.bits_for(share)
             note = f"{describe_count(bits)} guesses, {review.basis}"
             bars.append(Bar(label, bits, f"{bits:.1f} bits", note, Grade.of(bits).tone))
-    if bars:
-        yield Bars(tuple(bars))
+    yield Bars(tuple(bars))
     if review.likeliest:
         yield Paragraph("The likeliest passwords that pass, drawn from the model and from no user:")
         rows = tuple((e.password, describe_count(e.guess_bits)) for e in review.likeliest)

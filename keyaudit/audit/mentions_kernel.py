@@ -1,0 +1,115 @@
+# mypy: allow-untyped-calls
+"""Whether a password may hold a piece of a name, in any case, in leetspeak or backwards.
+
+Few in a leak do. The others can be rated in bulk, several times as fast as one by one with their
+own context, and to the same figure. A false "may" only costs that time.
+"""
+
+import re
+from typing import TypeAlias
+
+import cython
+
+from keyaudit.estimator.model import shipped_model
+
+Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[misc, valid-type]
+Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[misc, valid-type]
+Index: TypeAlias = cython.typedef(cython.Py_ssize_t)  # type: ignore[valid-type]
+Character: TypeAlias = cython.typedef(cython.Py_UCS4)  # type: ignore[valid-type]
+
+# How printable text starts once it is in hex, base32 or base64.
+ENCODED_TEXT = re.compile(
+    r"(?:[2-7][0-9a-fA-F]){3}|[E-P][A-Z2-7=]{6}|[I-Za-f][C-HS-Xi-nyz0-3]..[I-Za-f]"
+)
+COMPARED = cython.declare(cython.int, 8)  # Of a piece's characters. It bounds the search.
+
+
+@cython.final
+@cython.cclass
+class Mentions:
+    """It holds the pair that is being compared, so each thread needs its own."""
+
+    _first_spelling: Ints
+    _spelling_start: Ints
+    _spelling_text: Bytes
+    _spelling_letter: Bytes
+    _secret: str
+    _name: str
+
+    def __init__(self) -> None:
+        model = shipped_model().file
+        self._first_spelling, self._spelling_start = model["leet_first"], model["leet_start"]
+        self._spelling_text, self._spelling_letter = model["leet_text"], model["leet_letter"]
+
+    def may_mention(self, secret: str, names: tuple[str, ...]) -> bool:
+        if not secret.isascii() or ENCODED_TEXT.match(secret):
+            return True
+        self._secret = secret.lower()
+        return any(not name.isascii() or self._holds_a_piece(name) for name in names)
+
+    @cython.cfunc
+    def _holds_a_piece(self, name: str) -> cython.bint:
+        """A piece is a run of digits, or of letters up to a capital, as in the estimator."""
+        self._name = name.lower()
+        start: Index = 0
+        end: Index
+        previous: Index = 0  # The length of the piece before.
+        compared: cython.bint = False
+        for end in range(1, len(name) + 1):
+            if end < len(name) and _same_piece(name[end - 1], name[end]):
+                continue
+            if name[start].isalnum():
+                if end - start == 1 and previous == 1:
+                    return True  # Lone characters make a word only together.
+                if end - start > 1 and self._holds(start, min(end, start + COMPARED)):
+                    return True
+                previous = end - start
+                compared |= previous > 1
+            start = end
+        return not compared
+
+    @cython.cfunc
+    def _holds(self, start: Index, end: Index) -> cython.bint:
+        at: Index
+        for at in range(len(self._secret)):
+            if self._spells(at, 1, start, end) or self._spells(at, -1, start, end):
+                return True
+        return False
+
+    @cython.cfunc
+    def _spells(self, at: Index, step: Index, start: Index, end: Index) -> cython.bint:
+        """Whether the secret, read from `at` in one direction, spells this span of the name."""
+        if start == end:
+            return True
+        if not 0 <= at < len(self._secret):
+            return False
+        code: cython.int = ord(self._secret[at])
+        wanted: cython.int = ord(self._name[start])
+        if code == wanted and self._spells(at + step, step, start + 1, end):
+            return True
+        spelling: Index
+        for spelling in range(self._first_spelling[code], self._first_spelling[code + 1]):
+            if self._spelling_letter[spelling] == wanted:
+                size: Index = self._spelled_size(spelling, at, step)
+                if size and self._spells(at + size * step, step, start + 1, end):
+                    return True
+        return False
+
+    @cython.cfunc
+    def _spelled_size(self, spelling: Index, at: Index, step: Index) -> Index:
+        """The length of a letter's spelling if it stands at `at`, or else 0."""
+        index: Index
+        for index in range(self._spelling_start[spelling], self._spelling_start[spelling + 1]):
+            if not 0 <= at < len(self._secret):
+                return 0
+            if ord(self._secret[at]) != self._spelling_text[index]:
+                return 0
+            at += step
+        return self._spelling_start[spelling + 1] - self._spelling_start[spelling]
+
+
+@cython.cfunc
+def _same_piece(before: Character, after: Character) -> cython.bint:
+    if before.islower() and after.isupper():
+        return False
+    return bool(after.isdigit() if before.isdigit() else before.isalpha() and after.isalpha())
