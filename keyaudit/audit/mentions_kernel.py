@@ -53,18 +53,19 @@ class Mentions:
         self._name = name.lower()
         start: Index = 0
         end: Index
-        previous: Index = 0  # The length of the piece before.
+        pieces: cython.int = 0
         compared: cython.bint = False
         for end in range(1, len(name) + 1):
             if end < len(name) and _same_piece(name[end - 1], name[end]):
                 continue
             if name[start].isalnum():
-                if end - start == 1 and previous == 1:
-                    return True  # Lone characters make a word only together.
-                if end - start > 1 and self._holds(start, min(end, start + COMPARED)):
-                    return True
-                previous = end - start
-                compared |= previous > 1
+                pieces += 1
+                if end - start > 1:
+                    compared = True
+                    if self._holds(start, min(end, start + COMPARED)):
+                        return True
+                elif pieces > 1:
+                    return True  # A lone character makes a word with the name's initial.
             start = end
         return not compared
 

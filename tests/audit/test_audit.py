@@ -75,7 +75,7 @@ def test_a_list_of_pairs_gets_the_figures_of_one_by_one_rating(context):
     users, secrets = [(user,) if user else () for user, _ in pairs], [s for _, s in pairs]
     rated = rate(Batch(Source(""), secrets, (), contexts=users), tuple(context), Policy())
     expected = [keyaudit.estimate(s, [*context, user]).guess_bits for user, s in pairs]
-    assert rated.bits.tolist() == pytest.approx(expected)
+    assert [pair for pair, a, b in zip(pairs, rated.bits, expected, strict=True) if a != b] == []
 
 
 @pytest.mark.parametrize("preset", ["nist", "stig", "entra", "cis"])
