@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 
 from keyaudit.findings import KeyauditError, Location
-from keyaudit.keys.bounds import bound_family
 from keyaudit.keys.live.child import place_of
 from keyaudit.keys.live.collect import Key, collect
 from keyaudit.keys.live.command import command_runs
@@ -16,9 +15,10 @@ from keyaudit.keys.live.function import SAMPLING_SHARE, Importer, Run, forked_re
 from keyaudit.keys.live.verdict import Proof, holds_secret, judge
 from keyaudit.keys.outcome import Outcome
 from keyaudit.keys.report import DEFAULT_MIN_BITS, KeyReport, build_report, check_min_bits
-from keyaudit.keys.sample import sample_of
-from keyaudit.keys.token_files import Selection
-from keyaudit.keys.tokens import audit_samples
+from keyaudit.keys.samples.audit import audit_samples
+from keyaudit.keys.samples.bounds import bound_family
+from keyaudit.keys.samples.reader import Selection
+from keyaudit.keys.samples.sample import sample_of
 
 DEFAULT_COUNT = 10_000
 DEFAULT_TIMEOUT = 30.0

@@ -13,9 +13,9 @@ from keyaudit.inputs.walk import TOOL_FOLDERS
 from keyaudit.keys.keyfiles.recognise import holds_keys, named_as_key_file, starts_as_key
 from keyaudit.keys.outcome import Outcome
 from keyaudit.keys.report import DEFAULT_MIN_BITS, KeyReport, build_report, check_min_bits
-from keyaudit.keys.sample import Sample
-from keyaudit.keys.token_files import Selection, read_tokens
-from keyaudit.keys.tokens import audit_samples
+from keyaudit.keys.samples.audit import audit_samples
+from keyaudit.keys.samples.reader import Selection, read_tokens
+from keyaudit.keys.samples.sample import Sample
 
 PEEKED_BYTES = 4096
 

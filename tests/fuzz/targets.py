@@ -7,7 +7,7 @@ from keyaudit.inputs.frequencies import read_frequencies
 from keyaudit.inputs.samples import parse_samples
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.keys.keyfiles.reader import Contents, read_key_file
-from keyaudit.keys.token_files import Selection, read_tokens
+from keyaudit.keys.samples.reader import Selection, read_tokens
 from keyaudit.measures.gain.report import gain_report
 from keyaudit.policy import Policy
 

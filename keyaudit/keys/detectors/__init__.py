@@ -16,7 +16,7 @@ from keyaudit.keys.detectors import (
     truncated,
     twister,
 )
-from keyaudit.keys.evidence import Detector
+from keyaudit.keys.detectors.evidence import Detector
 
 # Those that name a cause come before those that only see its effects.
 DETECTORS: tuple[Detector, ...] = (

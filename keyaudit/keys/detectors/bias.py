@@ -10,8 +10,8 @@ import numpy as np
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
-from keyaudit.keys.evidence import Evidence, positions
-from keyaudit.keys.layout import PAD, Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.formats.layout import PAD, Layout
 
 BIASED_SYMBOLS = Rule(
     id="biased-symbols",

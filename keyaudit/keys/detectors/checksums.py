@@ -9,8 +9,8 @@ import numpy as np
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.evidence import Evidence, positions, without
-from keyaudit.keys.layout import PAD, Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions, without
+from keyaudit.keys.formats.layout import PAD, Layout
 
 CHECKSUM = Rule(
     id="checksum",

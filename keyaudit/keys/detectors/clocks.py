@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyaudit.findings import Rule, Severity
-from keyaudit.keys.alphabets import BASE36, CROCKFORD, DECIMAL, HEX, values_in
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.evidence import Evidence, positions, without
-from keyaudit.keys.layout import Bytes, Field, Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions, without
+from keyaudit.keys.formats.alphabets import BASE36, CROCKFORD, DECIMAL, HEX, values_in
+from keyaudit.keys.formats.layout import Bytes, Field, Layout
 
 CLOCK_FIELD = Rule(
     id="clock-field",

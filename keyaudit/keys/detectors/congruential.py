@@ -15,8 +15,8 @@ import numpy as np
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.dependence import SEQUENTIAL_KEYS
-from keyaudit.keys.evidence import Evidence, positions
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.formats.layout import Layout
 
 CONGRUENTIAL_GENERATOR = Rule(
     id="congruential-generator",

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
-from keyaudit.keys.evidence import Evidence, positions
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.formats.layout import Layout
 
 DEPENDENT_POSITIONS = Rule(
     id="dependent-positions",

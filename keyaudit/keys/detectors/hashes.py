@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.evidence import Evidence, without
-from keyaudit.keys.layout import Columns, Layout
+from keyaudit.keys.detectors.evidence import Evidence, without
+from keyaudit.keys.formats.layout import Columns, Layout
 
 HASHED_VALUE = Rule(
     id="hashed-value",

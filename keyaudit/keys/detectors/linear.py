@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
-from keyaudit.keys.alphabets import values_in
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.evidence import Evidence, runs_through, without
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, runs_through, without
+from keyaudit.keys.formats.alphabets import values_in
+from keyaudit.keys.formats.layout import Layout
 
 Bits = NDArray[np.integer]
 

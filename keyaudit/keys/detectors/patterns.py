@@ -13,7 +13,7 @@ import numpy as np
 from keyaudit.estimator import estimate, guess_bits
 from keyaudit.findings import Finding, Rule, Severity
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.sample import Sample
+from keyaudit.keys.samples.sample import Sample
 
 GUESSABLE_KEY = Rule(
     id="guessable-key",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from keyaudit.keys.confidence import Floats
+from keyaudit.keys.detectors.evidence import Evidence
 from keyaudit.keys.detectors.patterns import GUESSABLE_KEY
-from keyaudit.keys.evidence import Evidence
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.formats.layout import Layout
 
 FEWEST_OCTETS = 12
 START_AND_STEP_BITS = 16

@@ -11,8 +11,8 @@ import numpy as np
 
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.dependence import DEPENDENT_POSITIONS
-from keyaudit.keys.evidence import Evidence, positions
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.formats.layout import Layout
 
 MAX_OCTETS = 64
 SPARE_ROWS = 64

@@ -17,12 +17,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.keys.alphabets import values_in
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
 from keyaudit.keys.detectors.congruential import CONGRUENTIAL_GENERATOR
 from keyaudit.keys.detectors.dependence import SEQUENTIAL_KEYS
-from keyaudit.keys.evidence import Evidence, positions, runs_through, without
-from keyaudit.keys.layout import Bytes, Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions, runs_through, without
+from keyaudit.keys.formats.alphabets import values_in
+from keyaudit.keys.formats.layout import Bytes, Layout
 
 Terms = tuple[tuple[int, int], ...]  # How far back each symbol lies, and its coefficient.
 

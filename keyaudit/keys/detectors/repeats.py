@@ -13,7 +13,7 @@ import numpy as np
 
 from keyaudit.findings import Finding, Rule, Severity
 from keyaudit.keys.confidence import equal_pairs, most_bits
-from keyaudit.keys.sample import Sample
+from keyaudit.keys.samples.sample import Sample
 
 REPEATED_KEYS = Rule(
     id="repeated-keys",

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.keys.confidence import Floats
+from keyaudit.keys.detectors.evidence import Evidence, without
 from keyaudit.keys.detectors.linear import LINEAR_GENERATOR, QUICK, shortest_recurrence
-from keyaudit.keys.evidence import Evidence, without
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.formats.layout import Layout
 
 Words = NDArray[np.uint64]
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, equal_pairs, most_bits
-from keyaudit.keys.evidence import Evidence, positions
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.formats.layout import Layout
 
 SHARED_PARTS = Rule(
     id="shared-parts",

@@ -12,8 +12,8 @@ import numpy as np
 
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.congruential import CONGRUENTIAL_GENERATOR
-from keyaudit.keys.evidence import Evidence, without
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.detectors.evidence import Evidence, without
+from keyaudit.keys.formats.layout import Layout
 
 HIDDEN_BITS = 16
 FEWEST_OCTETS = 12

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyaudit.keys.confidence import Floats
+from keyaudit.keys.detectors.evidence import Evidence, without
 from keyaudit.keys.detectors.linear import LINEAR_GENERATOR
-from keyaudit.keys.evidence import Evidence, without
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.formats.layout import Layout
 
 CONFIRMING_WORDS = 4
 LOWER_BITS = (1 << 31) - 1

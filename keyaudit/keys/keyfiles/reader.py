@@ -14,7 +14,7 @@ from keyaudit.keys.keyfiles import binary
 from keyaudit.keys.keyfiles.jwk import member, web_key, web_keys
 from keyaudit.keys.keyfiles.recognise import JWK, SSH_TYPE, is_der, named_as_key_file, text_of
 from keyaudit.keys.keyfiles.strength import PublicKey
-from keyaudit.keys.sample import Sample, sample_of
+from keyaudit.keys.samples.sample import Sample, sample_of
 
 BOUNDARY = re.compile(r"----[- ]?(BEGIN|END) ([A-Z\d][A-Z\d .]{0,60}?)[- ]?----")
 HEADER_LINE = re.compile(r"^[^\S\n]*[\w-]+: (?:.*\\\n)*.*$", re.MULTILINE)

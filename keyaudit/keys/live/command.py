@@ -4,7 +4,7 @@ import time
 
 from keyaudit.findings import KeyauditError
 from keyaudit.keys.live.processes import Finished, run_processes
-from keyaudit.keys.token_files import Selection, read_tokens
+from keyaudit.keys.samples.reader import Selection, read_tokens
 
 # Of three runs that start within a second, two see the same second on the clock.
 AT_ONCE = 3

@@ -10,7 +10,7 @@ from operator import le
 import numpy as np
 
 from keyaudit.keys.confidence import FALSE_ALARM
-from keyaudit.keys.formats import character_layout
+from keyaudit.keys.formats.characters import character_layout
 
 FEWEST_KEYS = 12
 WINDOW = 200

@@ -9,11 +9,11 @@ import numpy as np
 from keyaudit.findings import Rule
 from keyaudit.keys.confidence import FALSE_ALARM, Floats
 from keyaudit.keys.detectors import DETECTORS, checksums
-from keyaudit.keys.formats import character_layout
-from keyaudit.keys.layout import Layout
-from keyaudit.keys.readings import readings
-from keyaudit.keys.sorting import sorted_afterwards
-from keyaudit.keys.words import are_phrases, word_layout
+from keyaudit.keys.formats.characters import character_layout
+from keyaudit.keys.formats.layout import Layout
+from keyaudit.keys.formats.readings import readings
+from keyaudit.keys.formats.sorting import sorted_afterwards
+from keyaudit.keys.formats.words import are_phrases, word_layout
 
 LIKELY = 1e-3
 # Per-position frequencies can understate a key by a bit or so, as in a number's leading digits.

@@ -10,7 +10,7 @@ import numpy as np
 
 from keyaudit.estimator.sampling import diceware_words
 from keyaudit.keys.confidence import FALSE_ALARM, equal_pairs, most_bits
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.formats.layout import Layout
 
 WORD = r"(?:[A-Z]?[a-z]{1,24}|[A-Z]{2,24})"
 PHRASE = re.compile(

@@ -11,10 +11,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from keyaudit.keys.alphabets import BASE36, DECIMAL, HEX, STANDARD, UPPER_BASE36, UPPER_HEX
 from keyaudit.keys.confidence import FALSE_ALARM, lowest_rate
-from keyaudit.keys.formats import UUID, UUID_VERSION
-from keyaudit.keys.words import word_counts
+from keyaudit.keys.formats.alphabets import BASE36, DECIMAL, HEX, STANDARD, UPPER_BASE36, UPPER_HEX
+from keyaudit.keys.formats.characters import UUID, UUID_VERSION
+from keyaudit.keys.formats.words import word_counts
 
 Family = list[str]
 

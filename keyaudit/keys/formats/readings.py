@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from keyaudit.keys.alphabets import BASE36, BASE64, values_in
-from keyaudit.keys.formats import character_layout
-from keyaudit.keys.layout import Bytes, Field, Layout, Reading
+from keyaudit.keys.formats.alphabets import BASE36, BASE64, values_in
+from keyaudit.keys.formats.characters import character_layout
+from keyaudit.keys.formats.layout import Bytes, Field, Layout, Reading
 
 MAX_NUMBER_DIGITS = 512  # Conversion is quadratic, and no program writes longer keys as numbers.
 FEWEST_KEYS = 8

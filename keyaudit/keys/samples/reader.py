@@ -10,7 +10,7 @@ from statistics import median
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.tables import SEPARATORS, ZIP_SIGNATURE, parse_table, read_rows
 from keyaudit.inputs.text import decode
-from keyaudit.keys.sample import Sample, check_count
+from keyaudit.keys.samples.sample import Sample, check_count
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 # Model-written: what people call a column of keys, the surest first.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from keyaudit.findings import Rule
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.layout import Layout
+from keyaudit.keys.formats.layout import Layout
 
 WORD_BITS = 64  # No common generator hands out more at once.
 

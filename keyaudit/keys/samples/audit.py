@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from keyaudit.blocks import Bar, Bars, Block, Facts, Heading, LineChart, Paragraph, Series
 from keyaudit.findings import Finding, Location, Rule, Severity
-from keyaudit.keys.bounds import Bound, bound_family
 from keyaudit.keys.detectors.patterns import find_guessable, rate_keys
 from keyaudit.keys.detectors.repeats import FIXED_SEED, find_repeats, start_alike
-from keyaudit.keys.families import families
+from keyaudit.keys.formats.families import families
 from keyaudit.keys.outcome import Outcome, figure, rounded
-from keyaudit.keys.sample import Sample
+from keyaudit.keys.samples.bounds import Bound, bound_family
+from keyaudit.keys.samples.sample import Sample
 
 SHORT_KEY = Rule(
     id="short-key",

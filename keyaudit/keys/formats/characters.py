@@ -14,7 +14,8 @@ from operator import eq
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.keys.alphabets import (
+from keyaudit.keys.confidence import Floats, largest_alphabet
+from keyaudit.keys.formats.alphabets import (
     BASE36,
     COMMON,
     CROCKFORD,
@@ -24,8 +25,7 @@ from keyaudit.keys.alphabets import (
     narrowed,
     values_in,
 )
-from keyaudit.keys.confidence import Floats, largest_alphabet
-from keyaudit.keys.layout import PAD, Bytes, Columns, Field, Layout
+from keyaudit.keys.formats.layout import PAD, Bytes, Columns, Field, Layout
 
 Mask = NDArray[np.bool_]
 

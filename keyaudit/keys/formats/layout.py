@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.keys.alphabets import Alphabet, values_in
 from keyaudit.keys.confidence import Floats
+from keyaudit.keys.formats.alphabets import Alphabet, values_in
 
 Bytes = NDArray[np.uint8]
 Columns = NDArray[np.intp]
