@@ -23,7 +23,7 @@ import token_variants
 from harness import KEYAUDIT, best_seconds, header, process_cost, row
 
 from keyaudit.keys import audit_call, audit_command, audit_keys, predict_next_key
-from keyaudit.keys.detectors.hashes import _hashed
+from keyaudit.keys.detectors.hashes import hashed_ends
 
 HERE = Path(__file__).parent
 COUNT = 10_000
@@ -111,7 +111,7 @@ def false_alarms(pool, seeds, peer):
 
 
 def audit_afresh(keys):
-    _hashed.cache_clear()  # Or else a second audit would reuse the first one's hashes.
+    hashed_ends.cache_clear()  # Or else a second audit would reuse the first one's hashes.
     audit_keys(keys)
 
 

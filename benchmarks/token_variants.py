@@ -14,8 +14,19 @@ import string
 import uuid
 import zlib
 from collections import deque
+from urllib.parse import quote
 
-from token_generators import BASE36, BASE58, BASE62, HEX, Machine, _digits, _v8_doubles, _words
+from token_generators import (
+    BASE36,
+    BASE58,
+    BASE62,
+    HEX,
+    Machine,
+    _digits,
+    _js_base36,
+    _v8_doubles,
+    _words,
+)
 
 MASK32, MASK64 = 2**32 - 1, 2**64 - 1
 LETTERS_FIRST = string.ascii_letters + string.digits
@@ -330,3 +341,74 @@ VARIANTS["time_and_twister"] = (
     None,
     lambda m: (f"{ms(m):012x}{key}" for key in VARIANTS["twister_hex"][1](m)),
 )
+
+
+# Idioms of real programs
+
+
+def java_text(m):
+    """`new Random()` for each key, and `nextInt(62)` for each character."""
+    state, text = m.bits(48), ""
+    while len(text) < 32:
+        state = (state * 0x5DEECE66D + 11) % 2**48
+        text += LETTERS_FIRST[(state >> 17) % 62]
+    return text
+
+
+def node_fractions(count, digits):
+    """`Math.random().toString(36).slice(2, 2 + digits)`, several times."""
+
+    def tokens(m):
+        pieces = (_js_base36(x)[:digits] for x in _v8_doubles(m.bits(64), m.bits(64)))
+        while True:
+            yield "".join(itertools.islice(pieces, count))
+
+    return tokens
+
+
+def dealt(m, symbols, length):
+    deck = list(symbols)
+    return "".join(deck.pop(m.below(len(deck))) for _ in range(length))
+
+
+def sign_extended(data):
+    return "".join(f"{byte:02x}" if byte < 128 else f"ffffff{byte:x}" for byte in data)
+
+
+def base85(take):
+    return base64.b85encode(packed(5, "big")(take)).decode()
+
+
+JUMBLED = dealt(Machine("alphabet"), BASE62 + "-_", 64)
+EMOJI = "".join(map(chr, range(0x1F600, 0x1F640)))
+DOTNET_EPOCH_NS = 62_135_596_800 * 10**9
+
+each("url_escaped", 128, lambda m: "/reset?token=" + quote(base64.b64encode(m.urandom(16))))
+each("bytes_literal", 128, lambda m: repr(m.urandom(16)))
+each("sign_extended", 128, lambda m: sign_extended(m.urandom(16)))
+each("emoji", 120, lambda m: m.text(EMOJI, 20))
+each("thrice_encoded", 112, lambda m: b64(b32(m.urandom(14).hex().encode()).encode()))
+each("dealt", 135.5, lambda m: dealt(m, BASE62, 24))
+each("wallet_key", 160, lambda m: base58check(b"\x80" + m.urandom(20)))
+each("slashed_words", 120, lambda m: phrase(m, 4096, 10, "/").upper())
+counted("hash_then_random", 120, lambda m, i, s: (digest("sha256", i) + m.urandom(15)).hex())
+each("varying_text", 129.6, lambda m: b64(f"{100 ** m.below(3)}:{m.urandom(16).hex()}".encode()))
+
+each("java_reseeded", None, java_text)
+each("short_dealt", None, lambda m: dealt(m, BASE62, 19))
+each("shuffled_hex", None, lambda m: dealt(m, HEX * 2, 32))
+each("short_labelled_words", None, lambda m: f"pw:{phrase(m, 4096, 6, '-')}!{m.below(100)}")
+each("md5_rand", None, lambda m: digest("md5", m.bits(31)).hex())
+each(
+    "dotnet_ticks",
+    None,
+    lambda m: b64(((m.tick(10**7) + DOTNET_EPOCH_NS) // 100).to_bytes(8, "little") + m.urandom(12)),
+)
+counted("web_token_secret", None, lambda m, i, s: web_token(m, i, b"your-256-bit-secret"))
+counted("digest_tail", None, lambda m, i, s: digest("sha256", i).hex()[-32:])
+counted("digest_odd_digits", None, lambda m, i, s: digest("sha1", i).hex()[:31])
+counted("digest_cut_base64", None, lambda m, i, s: b64(digest("sha512", i))[:30])
+VARIANTS["node_jumbled"] = None, spelled(v8, lambda t: "".join(JUMBLED[w >> 26] for w in t(21)))
+VARIANTS["node_fractions"] = None, node_fractions(3, 20)
+VARIANTS["node_slices"] = None, node_fractions(4, 8)
+VARIANTS["twister_base85"] = None, spelled(twister, base85)

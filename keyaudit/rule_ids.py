@@ -21,6 +21,7 @@ RuleId = Literal[
     "duplicate-key",
     "fixed-seed",
     "guessable-key",
+    "guessable-signing-key",
     "hashed-value",
     "linear-generator",
     "predictable-source",

@@ -30,7 +30,7 @@ def audit_keys(keys: Iterable[str | bytes], min_bits: float = DEFAULT_MIN_BITS) 
     """Bound the bits of a sample of keys, given in the order in which they were made."""
     check_min_bits(min_bits)
     sample = sample_of([keys] if isinstance(keys, str | bytes) else keys)
-    return build_report([audit_samples([sample], min_bits)], min_bits)
+    return build_report("A sample of keys", [audit_samples([sample], min_bits)], min_bits)
 
 
 def audit_generator(
@@ -86,7 +86,7 @@ def audit_command(
     """Run a shell command that prints keys several times, and compare the runs."""
     _check_limits(min_bits, count, timeout)
     runs = command_runs(command, count, timeout, Selection(column, record_size))
-    return build_report([_audit_runs(runs, min_bits, None)], min_bits)
+    return build_report("Keys from a command", [_audit_runs(runs, min_bits, None)], min_bits)
 
 
 def predict_next_key(keys: Iterable[str]) -> str | None:
@@ -130,4 +130,5 @@ def _watched_report(
     sampled = _audit_runs(runs, min_bits, place)
     if proof.settles(min_bits):
         sampled = replace(sampled, blind_spots=())
-    return build_report([sampled, judge(proof, min_bits, place)], min_bits)
+    outcomes = [sampled, judge(proof, min_bits, place)]
+    return build_report(f"Keys from {place.name}", outcomes, min_bits)

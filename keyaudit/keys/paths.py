@@ -31,8 +31,10 @@ def audit_key_paths(
     """Audit files of any supported kind. In a folder, only key files are read."""
     check_min_bits(min_bits)
     search = _Search([glob.removeprefix("./").rstrip("/") for glob in exclude])
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        search.add(os.fspath(path))
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    given = [os.fspath(path) for path in listed]
+    for path in given:
+        search.add(path)
     samples: list[Sample] = []
     key_files: dict[str, bytes] = {}
     unreadable = search.unreadable
@@ -52,10 +54,11 @@ def audit_key_paths(
         samples += symmetric
     if samples:
         outcomes.append(audit_samples(samples, min_bits))
-    report = build_report(outcomes, min_bits, search.excluded)
+    examined = source_name(given[0]) if len(given) == 1 else f"{len(given):,} paths"
+    report = build_report(f"Keys in {examined}", outcomes, min_bits)
     if not report.result["keys"]:
         raise KeyauditError("\n".join(report.unreadable) or "found no keys to audit.")
-    return replace(report, files=tuple(search.files.values()))
+    return replace(report, excluded=search.excluded, files=tuple(search.files.values()))
 
 
 def _audit_key_files(files: dict[str, bytes], min_bits: float) -> tuple[Outcome, list[Sample]]:

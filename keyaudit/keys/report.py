@@ -27,7 +27,7 @@ def check_min_bits(min_bits: float) -> None:
         raise KeyauditError("the minimum must be a number of bits, 0 or more.")
 
 
-def build_report(outcomes: Sequence[Outcome], min_bits: float, excluded: int = 0) -> KeyReport:
+def build_report(title: str, outcomes: Sequence[Outcome], min_bits: float) -> KeyReport:
     bits = min(outcome.bits for outcome in outcomes)
     count = sum(outcome.keys for outcome in outcomes)
     findings = tuple(finding for outcome in outcomes for finding in outcome.findings)
@@ -52,6 +52,4 @@ def build_report(outcomes: Sequence[Outcome], min_bits: float, excluded: int = 0
     blocks: list[Block] = [verdict, *(block for outcome in outcomes for block in outcome.blocks)]
     if blind_spots and passes(findings):
         blocks += [Heading("What this cannot reveal"), Bullets(blind_spots)]
-    return KeyReport(
-        "keys", "keyaudit keys", result, tuple(blocks), findings, unreadable, excluded=excluded
-    )
+    return KeyReport("keys", title, result, tuple(blocks), findings, unreadable)

@@ -3,6 +3,8 @@ import datetime
 import json
 import math
 import random
+import shutil
+import subprocess
 import sys
 import textwrap
 
@@ -170,6 +172,21 @@ def test_an_unreadable_key_is_never_a_pass(audit, name, make):
     assert outcome.code == 2
     assert "internal error" not in outcome.err
     assert private().splitlines()[1][-16:].decode() not in outcome.out + outcome.err
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+@pytest.mark.parametrize(("curve", "bits"), [("secp160r1", 80), ("brainpoolP224r1", 112)])
+def test_a_curve_that_the_library_lacks_is_rated_by_its_name(audit, curve, bits):
+    made = subprocess.run(["openssl", "ecparam", "-genkey", "-name", curve], capture_output=True)
+    if made.returncode:
+        pytest.skip("this openssl lacks the curve")
+    outcome = audit(made.stdout)
+    [key] = outcome.json["result"]["key_files"]
+    assert (key["algorithm"], key["bits"], outcome.code) == (f"EC {curve}", bits, bits < 112)
+
+
+def test_an_encrypted_key_says_how_to_audit_it(audit):
+    assert "openssl pkey -pubout" in audit(private(lock=form.BestAvailableEncryption(b"x"))).err
 
 
 def test_without_the_extra_the_message_names_it(audit, monkeypatch):

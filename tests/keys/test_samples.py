@@ -3,6 +3,7 @@ import math
 import random
 import time
 import uuid
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from keyaudit import KeyauditError, audit_keys
 from keyaudit.estimator.sampling import diceware_words
 from keyaudit.keys import predict_next_key
 from keyaudit.keys.confidence import lowest_rate
-from keyaudit.keys.detectors.linear import shortest_recurrence
+from keyaudit.keys.detectors.gf2 import shortest_recurrence
+from keyaudit.keys.formats.word_lists import listed_words
 from keyaudit.render import render
 
 
@@ -41,6 +43,13 @@ def rules(report):
         ("bar_time_hex", 112),
         ("bar_crc", 112),
         ("mixed_formats", 128),
+        ("url_escaped", 128),
+        ("bytes_literal", 128),
+        ("sign_extended", 128),
+        ("emoji", 120),
+        ("thrice_encoded", 112),
+        ("dealt", math.log2(math.perm(62, 24))),
+        ("wallet_key", 160),
     ],
 )
 def test_a_sound_sample_gets_its_true_bits(tokens, name, bits):
@@ -91,6 +100,20 @@ def test_few_sound_keys_raise_no_alarm(tokens, name, count):
         ("lcg32_padded", 100, "congruential-generator", 0, 0),
         ("modulo_bias", 10_000, "biased-symbols", 107.8, 110.5),
         ("uuid5_counter", 8000, "hashed-value", 0, 0),
+        ("md5_rand", 40_000, "hashed-value", 0, 0),
+        ("digest_tail", 1000, "hashed-value", 0, 0),
+        ("digest_odd_digits", 1000, "hashed-value", 0, 0),
+        ("digest_cut_base64", 1000, "hashed-value", 0, 0),
+        ("java_reseeded", 4, "congruential-generator", 48, 48),
+        ("node_jumbled", 500, "linear-generator", 0, 0),
+        ("node_fractions", 9000, "linear-generator", 0, 0),
+        ("node_slices", 9000, "linear-generator", 0, 0),
+        ("twister_base85", 2000, "linear-generator", 0, 0),
+        ("short_dealt", 50, "dependent-positions", 108.68, 108.69),
+        ("shuffled_hex", 50, "dependent-positions", 101.6, 101.7),
+        ("short_labelled_words", 2000, "short-key", 78, 82),
+        ("dotnet_ticks", 300, "clock-field", 96, 96),
+        ("web_token_secret", 1, "guessable-signing-key", 0, 0),
     ],
 )
 def test_names_and_sizes_each_kind_of_flaw(tokens, name, count, rule, least, most):
@@ -107,6 +130,7 @@ def test_names_and_sizes_each_kind_of_flaw(tokens, name, count, rule, least, mos
         ("lcg32_base32", 30),
         ("java_random", 2),
         ("msvc_rand", 2),
+        ("glibc_rand", 100),
         ("mt_getrandbits", 200),
         ("twister_base64", 200),
         ("xorshift64_decimals", 300),
@@ -132,6 +156,58 @@ def test_predicts_nothing_for_sound_keys(tokens):
 def test_finds_hashed_seconds_of_today():
     keys = [hashlib.sha1(b"%d" % (time.time() - 2 * i)).hexdigest() for i in range(500)]
     assert rules(audit_keys(keys)) == {"hashed-value"}
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda ticks: repr(ticks / 10**6),
+        lambda ticks: f"{ticks // 10**6:08x}{ticks % 10**6:05x}",
+        lambda ticks: str(datetime.fromtimestamp(ticks / 10**6)),
+    ],
+)
+def test_finds_hashes_of_a_fine_clock_that_has_just_run(monkeypatch, spell):
+    now = 1_750_000_000
+    monkeypatch.setattr(time, "time", lambda: now)
+    texts = [spell(now * 10**6 - 20_000 + 3 * i) for i in range(3000)]
+    keys = [hashlib.sha256(text.encode()).hexdigest() for text in texts]
+    assert rules(audit_keys(keys)) == {"hashed-value"}
+
+
+def test_random_bytes_after_a_guessable_digest_still_count(tokens):
+    assert audit_keys(tokens("hash_then_random", 5000)).bits == 120
+
+
+def test_base64_of_text_of_varying_length_is_read_as_the_text(tokens):
+    assert audit_keys(tokens("varying_text", 1000)).bits == pytest.approx(129.6, abs=2.5)
+
+
+def test_a_format_that_mixes_letters_and_digits_is_no_recurrence(tokens):
+    pattern = "aa0a000aa0a0a00aaa00a0aa00a0a"
+    keys = [
+        "".join(
+            chr(ord(kind) + byte % (26 if kind == "a" else 10))
+            for kind, byte in zip(pattern, bytes.fromhex(key), strict=False)
+        )
+        for key in tokens("hmac_counter", 500)
+    ]
+    assert audit_keys(keys).passed
+
+
+@pytest.mark.parametrize("name", ["uuid7", "ulid", "mongo_objectid", "php_uniqid"])
+def test_an_identifier_is_blamed_on_its_clock_and_counter(tokens, name):
+    found = rules(audit_keys(tokens(name, 1000)))
+    assert found & {"clock-field", "sequential-keys"}
+    assert not found & {"short-key", "congruential-generator", "linear-generator"}
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("eff long", 7776), ("eff short", 1296), ("bip39", 2048)]
+)
+def test_ten_phrases_from_a_published_list_get_its_size(name, size):
+    words, chooser = listed_words(name), random.Random(0)
+    phrases = [" ".join(chooser.choices(words, k=12)) for _ in range(10)]
+    assert audit_keys(phrases).bits == pytest.approx(12 * math.log2(size), abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["hex_112", "bar_base64", "bar_decimal"])

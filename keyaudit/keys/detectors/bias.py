@@ -10,7 +10,7 @@ import numpy as np
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
-from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.detectors.evidence import Evidence, positions, spread
 from keyaudit.keys.formats.layout import PAD, Layout
 
 BIASED_SYMBOLS = Rule(
@@ -71,6 +71,4 @@ def _short_keys(layout: Layout, bits: Floats) -> Floats:
     )
     choosing = most_bits(counts, len(present), FALSE_ALARM / len(counts))
     totals = present[rows] @ bits[layout.padded] + choosing
-    lowered = bits.copy()
-    lowered[layout.padded] *= totals.min() / max(bits[layout.padded].sum(), 1e-9)
-    return lowered
+    return spread(bits, np.flatnonzero(layout.padded), totals.min())

@@ -6,7 +6,7 @@ A field is a clock if it reads as a recent date in every key, and rises from eac
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.evidence import Evidence, positions, without
 from keyaudit.keys.formats.alphabets import BASE36, CROCKFORD, DECIMAL, HEX, values_in
-from keyaudit.keys.formats.layout import Bytes, Field, Layout
+from keyaudit.keys.formats.layout import Bytes, Columns, Field, Layout
 
 CLOCK_FIELD = Rule(
     id="clock-field",
@@ -24,9 +24,17 @@ CLOCK_FIELD = Rule(
 )
 
 EARLIEST = 1_262_304_000  # 2010
-UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
-ORDERS = [DECIMAL.orders[0], HEX.orders[0], CROCKFORD.orders[0].lower(), BASE36.orders[0]]
-LOWER_CASE = np.frombuffer(bytes(range(256)).lower(), np.uint8)
+UNITS = {
+    "seconds": 1,
+    "milliseconds": 1e3,
+    "microseconds": 1e6,
+    ".NET ticks": 1e7,
+    "nanoseconds": 1e9,
+}
+LONG_UNITS = ("microseconds", "nanoseconds")
+SECONDS_BEFORE_1970 = {".NET ticks": 62_135_596_800}
+LOWER_CASE = [DECIMAL.orders[0], HEX.orders[0], CROCKFORD.orders[0].lower(), BASE36.orders[0]]
+ORDERS = sorted({*LOWER_CASE, *map(str.upper, LOWER_CASE)})
 MAX_DIGITS = 19
 ROWS = 512
 NEIGHBOURS = 16
@@ -44,21 +52,34 @@ class Clock:
 
 
 def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
-    if "time" in layout.parts:
-        columns = layout.parts["time"]
+    if layout.clock:
+        columns = np.array(layout.clock)
         yield Evidence(CLOCK_FIELD, f"the time is at {positions(columns)}", without(bits, columns))
     elif len(layout.codes) >= FEWEST_KEYS:
-        for part in layout.fields:
-            for start, stop, unit in _clocks(layout, part):
-                columns = np.arange(start, stop)
-                bits = without(bits, columns)
-                yield Evidence(CLOCK_FIELD, f"the time in {unit} is at {positions(columns)}", bits)
+        spread = np.linspace(0, len(layout.codes) - 1, ROWS).astype(int)
+        rows = sorted({*spread.tolist(), *range(len(layout.codes))[-NEIGHBOURS:]})
+        for order in _column_orders(layout):
+            read = replace(layout, codes=layout.codes[rows][:, order], used=layout.used[order])
+            for part in layout.fields:
+                for start, stop, unit in _clocks(read, part):
+                    columns = np.sort(order[start:stop])
+                    bits = without(bits, columns)
+                    message = f"the time in {unit} is at {positions(columns)}"
+                    yield Evidence(CLOCK_FIELD, message, bits)
+
+
+def _column_orders(layout: Layout) -> Iterator[Columns]:
+    """As written, and for bytes also with the last first, in case the clock is little-endian."""
+    order = np.arange(layout.codes.shape[1])
+    yield order
+    if layout.octets.size and len(layout.body_fields) == 1 and len(layout.body) % 2 == 0:
+        order = order.copy()
+        order[layout.body] = layout.body.reshape(-1, 2)[::-1].ravel()
+        yield order
 
 
 def _clocks(layout: Layout, part: Field) -> Iterator[tuple[int, int, str]]:
-    spread = np.linspace(0, len(layout.codes) - 1, ROWS).astype(int)
-    rows = np.union1d(spread, np.arange(len(layout.codes))[-NEIGHBOURS:])
-    codes = LOWER_CASE[layout.codes[rows]]
+    codes = layout.codes
     steady = (codes[1:] == codes[:-1]).mean(axis=0) >= RISING_SHARE - 0.1
     done = part.start
     for start in range(part.start, part.stop):
@@ -71,7 +92,7 @@ def _clocks(layout: Layout, part: Field) -> Iterator[tuple[int, int, str]]:
             for order in ORDERS
             if len(order) <= part.alphabet.size
             for clock in _dates(codes[:, : part.stop], start, order)
-            if leading or UNITS[clock.unit] <= 1e3
+            if leading or clock.unit not in LONG_UNITS
         ]
         # Seconds and random digits read much like nanoseconds, and the shorter reading claims less.
         ended = [clock for clock in found if _ends_its_digits(layout, part, clock)]
@@ -100,9 +121,10 @@ def _dates(codes: Bytes, start: int, order: str) -> Iterator[Clock]:
         values = values * len(order) + values_in(order, column)
         steps = np.diff(values)
         recent = steps[1 - NEIGHBOURS :]
-        in_hex = not codes[:, start:stop].tobytes().strip(HEX.orders[0].encode())
+        in_hex = not codes[:, start:stop].tobytes().lower().strip(HEX.orders[0].encode())
         for unit, rate in () if in_hex and len(order) > 16 else UNITS.items():
-            if EARLIEST * rate <= values.min() and values.max() <= latest * rate:
+            seconds = values / rate - SECONDS_BEFORE_1970.get(unit, 0)
+            if seconds.min() >= EARLIEST and seconds.max() <= latest:
                 ordered = max((steps >= 0).mean(), (steps <= 0).mean())
                 # Ten keys must be in perfect order to rule out luck.
                 if steps.any() and ordered >= max(RISING_SHARE, 1 - (len(steps) - 9) / 100):

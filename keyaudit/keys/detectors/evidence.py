@@ -34,6 +34,13 @@ def without(bits: Floats, columns: NDArray[np.intp] | slice) -> Floats:
     return lowered
 
 
+def spread(bits: Floats, columns: NDArray[np.intp], total: float) -> Floats:
+    """`bits`, scaled down so that these columns have at most `total` between them."""
+    lowered = bits.copy()
+    lowered[columns] *= min(1, total / max(bits[columns].sum(), 1e-9))
+    return lowered
+
+
 def positions(columns: NDArray[np.integer]) -> str:
     """Such as "position 3" or "positions 1-8, 12", counted from 1."""
     runs = np.split(columns + 1, np.flatnonzero(np.diff(columns) > 1) + 1)

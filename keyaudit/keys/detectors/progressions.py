@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from keyaudit.keys.confidence import Floats
-from keyaudit.keys.detectors.evidence import Evidence
+from keyaudit.keys.detectors.evidence import Evidence, spread
 from keyaudit.keys.detectors.patterns import GUESSABLE_KEY
 from keyaudit.keys.formats.layout import Layout
 
@@ -18,7 +18,5 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
         return
     steps = np.diff(layout.octets, axis=1)
     if count := np.count_nonzero((steps == steps[:, :1]).all(axis=1) & (steps[:, 0] > 0)):
-        lowered = bits.copy()
-        lowered[layout.body] *= START_AND_STEP_BITS / bits[layout.body].sum()
         message = f"the bytes of {count:,} of the keys rise by a constant step"
-        yield Evidence(GUESSABLE_KEY, message, lowered)
+        yield Evidence(GUESSABLE_KEY, message, spread(bits, layout.body, START_AND_STEP_BITS))

@@ -12,6 +12,7 @@ import numpy as np
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.dependence import DEPENDENT_POSITIONS
 from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.detectors.gf2 import dependencies
 from keyaudit.keys.formats.layout import Layout
 
 MAX_OCTETS = 64
@@ -26,15 +27,8 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
         return
     if len(table) > 4 * width + SPARE_ROWS:
         table = np.hstack([table[:-1], table[1:]])
-    basis = {len(table): (1 << len(table)) - 1}  # The constant, by the place of its highest bit.
-    free = []
-    for column in np.packbits(table.T, axis=1, bitorder="little"):
-        vector = int.from_bytes(column.tobytes(), "little")
-        while vector.bit_length() in basis:
-            vector ^= basis[vector.bit_length()]
-        if vector:
-            basis[vector.bit_length()] = vector
-        free.append(bool(vector))
+    constant = np.ones((1, len(table)), np.uint8)
+    free = [not earlier for earlier in dependencies(np.vstack([constant, table.T]))]
     unknown = np.ones(8 * layout.octets.shape[1])
     unknown[:width] = free[-width:]
     lowered = layout.lowered(bits, unknown)

@@ -82,9 +82,21 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
             lowered = without(bits, layout.body[inner[inner >= 0]])
         if (changed := np.flatnonzero(lowered < bits)).size:
             bits = lowered
-            yield Evidence(
-                CONGRUENTIAL_GENERATOR, f"{max(kinds)[1]} made {positions(changed)}", bits
-            )
+            if 2 * np.count_nonzero(hits & _counting(symbols)) > hits.sum():
+                rule, kind = SEQUENTIAL_KEYS, "a counter or a clock"
+            else:
+                rule, kind = CONGRUENTIAL_GENERATOR, max(kinds)[1]
+            yield Evidence(rule, f"{kind} made {positions(changed)}", bits)
+
+
+def _counting(symbols: Symbols) -> NDArray[np.bool_]:
+    """The columns that move steadily from key to key. They obey most relations too."""
+    width = symbols.digits.shape[1]
+    return _steady(symbols, _difference(1, width)) | _steady(symbols, _difference(2, width))
+
+
+def _difference(order: int, lag: int) -> Terms:
+    return tuple((i * lag, (-1) ** i * math.comb(order, i)) for i in range(order + 1))
 
 
 def _inner(hits: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -137,8 +149,7 @@ def _relations(symbols: Symbols) -> Iterator[tuple[str, Terms]]:
         in_stream = 1 << (spare * width // order).bit_length() - 1
         in_column = width << (spare // order).bit_length() - 1
         for lag in {in_stream, in_column}:
-            terms = tuple((i * lag, (-1) ** i * math.comb(order, i)) for i in range(order + 1))
-            yield "a congruential generator", terms
+            yield "a congruential generator", _difference(order, lag)
     if symbols.base > 2:
         for vector in PRIME_RELATIONS.values():
             yield "a Lehmer generator", tuple(enumerate(reversed(vector)))

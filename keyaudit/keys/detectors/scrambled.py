@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.evidence import Evidence, without
-from keyaudit.keys.detectors.linear import LINEAR_GENERATOR, QUICK, shortest_recurrence
+from keyaudit.keys.detectors.gf2 import shortest_recurrence
+from keyaudit.keys.detectors.linear import LINEAR_GENERATOR, QUICK
 from keyaudit.keys.formats.layout import Layout
 
 Words = NDArray[np.uint64]

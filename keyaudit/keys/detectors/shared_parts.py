@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
 from keyaudit.keys.confidence import FALSE_ALARM, Floats, equal_pairs, most_bits
-from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.detectors.evidence import Evidence, positions, spread
 from keyaudit.keys.formats.layout import Layout
 
 SHARED_PARTS = Rule(
@@ -33,7 +33,9 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
     pairs = math.comb(len(codes), 2)
     mixers = np.random.default_rng(0).integers(2**64, size=len(live), dtype=np.uint64)
     # The difference of two rows of running sums is a hash of the stretch between them.
-    sums = np.cumsum(np.pad(codes.T * mixers[:, None], ((1, 0), (0, 0))), axis=0)
+    sums = np.zeros((len(live) + 1, len(codes)), np.uint64)
+    for index, (column, mixer) in enumerate(zip(codes.T, mixers, strict=True)):
+        sums[index + 1] = sums[index] + column.astype(np.uint64) * mixer
     reach = np.cumsum(np.pad(bits[live], (1, 0)))
     start = done = 0
     # Each stretch is just long enough for few keys to share it by luck.
@@ -43,10 +45,9 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
             first, last = _grown(codes, hashes, start, stop, done)
             equal = equal_pairs(np.unique(sums[last] - sums[first], return_counts=True)[1])
             bound = float(most_bits(equal, pairs, FALSE_ALARM / len(live) ** 2))
-            if bound < (total := reach[last] - reach[first]):
-                bits = bits.copy()
-                bits[live[first:last]] *= bound / total
-                message = f"{equal:,} pairs of keys agree at {positions(live[first:last])}"
+            if bound < reach[last] - reach[first]:
+                bits = spread(bits, live[first:last], bound)
+                message = f"keys agree too often at {positions(live[first:last])}"
                 yield Evidence(SHARED_PARTS, message, bits, estimated=True)
                 start = done = last
                 continue

@@ -12,7 +12,7 @@ import numpy as np
 
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.congruential import CONGRUENTIAL_GENERATOR
-from keyaudit.keys.detectors.evidence import Evidence, without
+from keyaudit.keys.detectors.evidence import Evidence, spread, without
 from keyaudit.keys.formats.layout import Layout
 
 HIDDEN_BITS = 16
@@ -26,9 +26,14 @@ class Known:
     multiplier: int
     increment: int
     octets: int  # Of each output.
+    parity_bit: int  # The bit of the state that is the lowest of a bounded draw.
+
+    @property
+    def state_bits(self) -> int:
+        return HIDDEN_BITS + 8 * self.octets
 
     def outputs(self, state: int, count: int) -> list[int]:
-        mask = (1 << HIDDEN_BITS + 8 * self.octets) - 1
+        mask = (1 << self.state_bits) - 1
         found = []
         for _ in range(count):
             found.append(state >> HIDDEN_BITS)
@@ -43,9 +48,9 @@ class Known:
 
 
 KNOWN = (
-    Known("java.util.Random or drand48", 0x5DEECE66D, 11, 4),
-    Known("Microsoft's rand()", 214013, 2531011, 1),
-    Known("the C standard's example rand()", 1103515245, 12345, 1),
+    Known("java.util.Random or drand48", 0x5DEECE66D, 11, 4, 17),
+    Known("Microsoft's rand()", 214013, 2531011, 1, 16),
+    Known("the C standard's example rand()", 1103515245, 12345, 1, 16),
 )
 
 
@@ -81,5 +86,5 @@ def _recovered(
             message += ", and the last was predicted"
             yield Evidence(CONGRUENTIAL_GENERATOR, message, lowered, next_key=next_key)
         else:  # A new seed for each key leaves the bits of the state.
-            lowered[layout.body] = (HIDDEN_BITS + 8 * known.octets) / len(layout.body)
-            yield Evidence(CONGRUENTIAL_GENERATOR, message, np.minimum(lowered, bits))
+            lowered = spread(bits, layout.body, known.state_bits)
+            yield Evidence(CONGRUENTIAL_GENERATOR, message, lowered)

@@ -25,6 +25,11 @@ class Alphabet:
     def size(self) -> int:
         return len(self.orders[0])
 
+    @property
+    def standard(self) -> bool:
+        """False for one that is known only from the symbols of a sample."""
+        return self in STANDARD
+
     def holds(self, symbols: Set[int]) -> bool:
         return symbols <= set(self.orders[0].encode("latin-1"))
 
@@ -48,6 +53,9 @@ BASE64 = Alphabet("base64", _letters_and_digits("+/"), packs_bytes=True)
 BASE64URL = Alphabet("base64url", _letters_and_digits("-_"), packs_bytes=True)
 PRINTABLE = Alphabet("printable", ("".join(sorted(digits + upper + lower + punctuation + " ")),))
 
+# By byte. Those of a character beyond ASCII count as letters.
+ALPHANUMERIC = np.array([chr(code).isalnum() or code > 127 for code in range(256)])
+
 COMMON = ("decimal", "hex", "base36", "base62")
 # Smallest first.
 STANDARD = (
@@ -69,6 +77,13 @@ STANDARD = (
     BASE64URL,
     PRINTABLE,
     Alphabet("UTF-8", ("".join(map(chr, range(256))),)),
+)
+# These are assumed only where a sample shows all of their symbols and no others.
+RARE = (
+    Alphabet("z-base-32", ("ybndrfg8ejkmcpqxot1uwisza345h769",)),
+    Alphabet("bech32", ("qpzry9x8gf2tvdw0s3jn54khce6mua7l",)),
+    Alphabet("base85", (digits + upper + lower + "!#$%&()*+-;<=>?@^_`{|}~",)),
+    Alphabet("Z85", (digits + lower + upper + ".-:+=^!/*?&<>()[]{}@%$#",)),
 )
 
 
@@ -95,8 +110,16 @@ def narrowed(alphabet: Alphabet, symbols: Set[int], draws: int, luck: float) -> 
     size = largest_alphabet(len(symbols), draws, alphabet.size, luck)
     if not size == len(symbols) < alphabet.size:
         return alphabet
+    for rare in RARE:
+        if rare.size == size and rare.holds(symbols):
+            return rare
     orders = ("".join(s for s in order if ord(s) in symbols) for order in alphabet.orders)
     return Alphabet(f"{size}-symbol", tuple(dict.fromkeys(orders)))
+
+
+def is_text(data: bytes) -> bool:
+    """Beyond luck: a random byte is printable with a chance of 0.37."""
+    return len(data) >= 16 and data.isascii() and data.decode().isprintable()
 
 
 def values_in(order: str, codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -104,3 +127,12 @@ def values_in(order: str, codes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     table = np.zeros(256, np.uint8)
     table[list(order.encode("latin-1"))] = range(len(order))
     return table[codes]
+
+
+def digits_of(value: int, order: str, width: int) -> str:
+    """The lowest `width` digits of a number."""
+    written = []
+    for _ in range(width):
+        value, digit = divmod(value, len(order))
+        written.append(order[digit])
+    return "".join(reversed(written))

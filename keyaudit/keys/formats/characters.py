@@ -6,52 +6,57 @@ reading, such as base62 for keys that only happen to lack the four letters that 
 
 import math
 import re
-import time
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
-from operator import eq
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.keys.confidence import Floats, largest_alphabet
+from keyaudit.keys.formats import identifiers
 from keyaudit.keys.formats.alphabets import (
+    ALPHANUMERIC,
     BASE36,
     COMMON,
-    CROCKFORD,
     STANDARD,
     Alphabet,
     alphabet_of,
     narrowed,
     values_in,
 )
-from keyaudit.keys.formats.layout import PAD, Bytes, Columns, Field, Layout
+from keyaudit.keys.formats.layout import PAD, Bytes, Field, Layout
 
 Mask = NDArray[np.bool_]
 
-ALPHANUMERIC = np.array([chr(code).isalnum() or code > 127 for code in range(256)])
 LABEL = re.compile(rb"(?:[a-z]{2,}[_:.-]|[A-Z]{2,}[_:.-]){1,3}|0x(?=[0-9a-fA-F]{16,}$)")
-UUID = re.compile(rb"[\da-f]{8}-[\da-f]{4}-([1-8])[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}", re.I)
-ULID = re.compile(rf"01[{CROCKFORD.orders[0]}]{{24}}".encode())
-UUID_VERSION, UUID_VARIANT = 14, 19
-UUID_TIME_END = {b"1": 18, b"6": 18, b"7": 13}
-SECONDS_FROM_1582 = 12_219_292_800
-ULID_TIME_END = 10
 LABEL_LUCK = 1e-5
 LONG_STRETCH = 16
-PLAUSIBLE_ROWS = 200  # Enough to rule out luck, for checks that take a key at a time.
 
 
-def character_layout(keys: Sequence[bytes], luck: float) -> Layout:
-    codes = _aligned(keys)
+def character_layout(codes: Bytes, luck: float) -> Layout:
+    """`codes` has a row for each key, as `alignment.aligned` makes them."""
     seen = np.array([np.bincount(column, minlength=256) > 0 for column in codes.T])
     constant = seen.sum(axis=1) == 1
-    uuid = _uuid_start(codes)
     fixed = _fixed_columns(codes, constant, luck)
-    if uuid is not None:
-        fixed[:] = constant
-        fixed[uuid : uuid + 36] = codes[0, uuid : uuid + 36] == ord("-")
+    if (uuid := identifiers.uuid_start(codes)) is not None:
+        inside = slice(uuid, uuid + identifiers.UUID_LENGTH)
+        fixed = constant.copy()
+        fixed[inside] = codes[0, inside] == ord("-")
     fields = _fields(codes, seen, fixed, constant, luck)
+    ceiling, used = _column_bits(codes, seen, fields, luck)
+    description, clock = _describe(codes, fields, ceiling), range(0)
+    if uuid is not None:
+        description, ceiling, clock = identifiers.read_uuids(codes, uuid, ceiling)
+    elif identifiers.are_ulids(codes):
+        description, ceiling = "ULID", np.minimum(ceiling, 5)
+        clock = range(identifiers.ULID_TIME_END)
+    return Layout(codes, ceiling, np.minimum(used, ceiling), description, fields, clock)
+
+
+def _column_bits(
+    codes: Bytes, seen: Mask, fields: Sequence[Field], luck: float
+) -> tuple[Floats, Floats]:
+    """The bits that each column's alphabet allows, and those of the symbols that it takes."""
     ceiling, used = np.zeros(codes.shape[1]), np.zeros(codes.shape[1])
     for part in fields:
         size, columns = part.alphabet.size, slice(part.start, part.stop)
@@ -60,58 +65,33 @@ def character_layout(keys: Sequence[bytes], luck: float) -> Layout:
         ceiling[columns], used[columns] = math.log2(size), np.log2([sizes[n] for n in counts])
         ceiling[part.stop - 1] -= _spare_bits(codes, part, luck)
     ceiling[used == 0] = 0
-    description = _describe(codes, fields, ceiling)
-    parts: dict[str, Columns] = {}
-    if uuid is not None:
-        description, parts = _read_uuid(codes, uuid, ceiling)
-    elif all(ULID.fullmatch(row.tobytes()) for row in codes[:PLAUSIBLE_ROWS]):
-        description, parts = "ULID", {"time": np.arange(ULID_TIME_END)}
-        ceiling[:] = np.minimum(ceiling, 5)
-    return Layout(codes, ceiling, np.minimum(used, ceiling), description, fields, parts)
+    return ceiling, used
 
 
-def _aligned(keys: Sequence[bytes]) -> Bytes:
-    """Keys of varying length, with each field between separators padded on the left."""
-    longest = max(map(len, keys))
-    if min(map(len, keys)) < longest:
-        head = sum(takewhile(bool, map(eq, min(keys), max(keys))))  # What all keys start with.
-        marks = bytes(
-            code
-            for code in set(keys[0][head:])
-            if not ALPHANUMERIC[code] and len({key.count(code, head) for key in keys}) == 1
-        )
-        split = re.compile(b"([" + re.escape(marks) + b"])").split if marks else lambda key: [key]
-        columns = list(zip(*(split(key[head:]) for key in keys), strict=True))
-        if sum(max(map(len, column)) for column in columns) > 2 * longest:
-            columns = [tuple(key[head:] for key in keys)]
-        heads = np.tile(np.frombuffer(keys[0][:head], np.uint8), (len(keys), 1))
-        return np.hstack([heads, *map(_padded, columns)])
-    return _padded(keys)
-
-
-def _padded(parts: Sequence[bytes]) -> Bytes:
-    width = max(map(len, parts))
-    joined = b"".join([part.rjust(width, bytes([PAD])) for part in parts])
-    return np.frombuffer(joined, np.uint8).reshape(len(parts), width)
+def _label_length(codes: Bytes, constant: Mask, luck: float) -> int:
+    """The length of a prefix such as "sk_live_", or 0."""
+    first = codes[0].tobytes()
+    label = LABEL.match(first)
+    if not label or not constant[: label.end()].all() or label.end() >= len(first) - 1:
+        return 0
+    if len(codes) > 1:
+        return label.end()
+    # A lone key's start may be random and only look like a label, or be its first group.
+    body, separator = first[label.end() :], label[0][-1:]
+    letters = int(ALPHANUMERIC[list(label[0])].sum())
+    by_luck = (26 / 64) ** letters * (2 / 64) ** (label.end() - letters)
+    group_sizes = set(map(len, re.split(rb"[_:.-]", first)[:-1]))
+    in_groups = group_sizes == {len(first.rpartition(separator)[2])}
+    plain = len(body) >= LONG_STRETCH and body.isalnum() and body in (body.lower(), body.upper())
+    is_label = (plain or by_luck < max(luck, LABEL_LUCK)) and not in_groups and len(body) >= 8
+    return label.end() if is_label else 0
 
 
 def _fixed_columns(codes: Bytes, constant: Mask, luck: float) -> Mask:
     """Labels, separators and padding: constant text that is no digit of any field."""
     first = codes[0].tobytes()
     marks = constant & ~ALPHANUMERIC[codes[0]]
-    fixed = np.zeros_like(constant)
-    if label := LABEL.match(first):
-        letters = sum(map(ALPHANUMERIC.__getitem__, label[0]))
-        by_luck = (26 / 64) ** letters * (2 / 64) ** (label.end() - letters)
-        groups = set(map(len, re.split(rb"[_:.-]", first)[:-1]))
-        in_groups = groups == {len(first) - first.rfind(first[label.end() - 1]) - 1}
-        body = first[label.end() :]
-        plain = (
-            len(body) >= LONG_STRETCH and body.isalnum() and body in (body.lower(), body.upper())
-        )
-        alone = (plain or by_luck < max(luck, LABEL_LUCK)) and not in_groups and len(body) >= 8
-        if constant[: label.end()].all() and (len(codes) > 1 or alone):
-            fixed[: label.end()] = label.end() < len(first) - 1
+    fixed = np.arange(len(first)) < _label_length(codes, constant, luck)
     fixed[len(first.rstrip(b"=")) :] = marks[len(first.rstrip(b"=")) :]
     rest = codes[0, ~fixed].tobytes()
     one_case = rest in (rest.lower(), rest.upper())
@@ -149,9 +129,9 @@ def _fields(
             chosen = shared
         elif not own.any() and (len(codes) > 2 or not shared.holds(symbols)):
             continue
-        elif chosen.size > shared.size or chosen.name.endswith("-symbol"):
+        elif chosen.size > shared.size or not chosen.standard:
             chosen = shared if shared.holds(symbols) else chosen
-        if chosen.size > BASE36.size and not chosen.name.endswith("-symbol"):
+        if chosen.size > BASE36.size and chosen.standard:
             wider = alphabet_of(symbols, len(codes) * (stop - start), luck)
             chosen = wider if chosen.size < wider.size <= 64 and len(codes) > 2 else chosen
         foreign = [not chosen.holds({code}) and code != PAD for code in codes[0, start:stop]]
@@ -195,40 +175,6 @@ def _spare_bits(codes: Bytes, part: Field, luck: float) -> int:
     padded = codes[0, part.stop : part.stop + 1].tobytes() == b"="
     sure = padded or 2.0 ** -(spare * len(codes)) < luck
     return spare if spare < width and sure and not (last % 2**spare).any() else 0
-
-
-def _uuid_start(codes: Bytes) -> int | None:
-    """Where a UUID stands, in keys that hold nothing else but constant text."""
-    first = UUID.search(codes[0].tobytes())
-    if not first:
-        return None
-    around = np.delete(codes, np.s_[first.start() : first.end()], axis=1)
-    if (around != around[0]).any() or (len(codes) == 1 and around.size > 12):
-        return None
-    rows = (UUID.match(row.tobytes(), first.start()) for row in codes[:PLAUSIBLE_ROWS])
-    return first.start() if all(row and row[1] == first[1] for row in rows) else None
-
-
-def _read_uuid(codes: Bytes, start: int, ceiling: Floats) -> tuple[str, dict[str, Columns]]:
-    version = codes[0, start + UUID_VERSION].tobytes()
-    ceiling[:] = np.minimum(ceiling, 4)
-    ceiling[start + UUID_VERSION] = 0
-    ceiling[start + UUID_VARIANT] = min(2, ceiling[start + UUID_VARIANT])
-    parts = {}
-    # Random digits written as a UUID can show such a version by luck, but seldom a recent date.
-    if version in UUID_TIME_END and (len(codes) > 3 or _is_recent(codes[0, start:].tobytes())):
-        parts["time"] = start + np.arange(UUID_TIME_END[version])
-    return f"UUID version {version.decode()}", parts
-
-
-def _is_recent(uuid: bytes) -> bool:
-    low, middle, high = uuid.split(b"-")[:3]
-    if high.startswith(b"7"):
-        seconds = int(low + middle, 16) / 1e3
-    else:
-        digits = high[1:] + middle + low if high.startswith(b"1") else low + middle + high[1:]
-        seconds = int(digits, 16) / 1e7 - SECONDS_FROM_1582
-    return 0 < seconds < time.time() + 86_400
 
 
 def _describe(codes: Bytes, fields: Sequence[Field], ceiling: Floats) -> str:

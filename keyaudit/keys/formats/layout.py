@@ -1,7 +1,7 @@
 """Keys of one format as a table: a row for each key, and a column for each position."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -33,7 +33,7 @@ class Layout:
     used: Floats  # The bits of the symbols that each column really takes.
     description: str
     fields: tuple[Field, ...] = ()
-    parts: Mapping[str, Columns] = field(default_factory=dict)  # Named by a standard format.
+    clock: range = range(0)  # The columns in which a standard format keeps the time.
 
     @cached_property
     def alphabet(self) -> Alphabet | None:
@@ -55,8 +55,12 @@ class Layout:
         """The body of hex keys as bytes, with a leading zero before an odd number of digits."""
         if not self.alphabet or self.alphabet.name != "hex":
             return np.zeros((len(self.codes), 0), np.uint8)
-        nibbles = values_in(self.alphabet.orders[0], self.codes[:, self.body])
-        nibbles = np.pad(nibbles, ((0, 0), (len(self.body) % 2, 0)))
+        return self.octets_at(self.body)
+
+    def octets_at(self, columns: Columns) -> Bytes:
+        assert self.alphabet
+        nibbles = values_in(self.alphabet.orders[0], self.codes[:, columns])
+        nibbles = np.pad(nibbles, ((0, 0), (len(columns) % 2, 0)))
         return np.ascontiguousarray(nibbles[:, 0::2] << 4 | nibbles[:, 1::2])
 
     @cached_property
@@ -88,6 +92,11 @@ class Layout:
         lowered[self.body] = np.minimum(bits[self.body], per_digit)
         return lowered
 
+    def spelled(self, index: int) -> bytes:
+        """One key as it was written."""
+        row = self.codes[index]
+        return bytes(row[row != PAD])
+
     def spell(self, body: str) -> str:
         """The last key, with another body."""
         row = self.codes[-1].copy()
@@ -106,3 +115,4 @@ class Reading:
 
     layout: Layout
     encode: Callable[[str], str]
+    is_text: bool = False  # Random bytes never are, so this reading is the true one.

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from keyaudit.keys.formats.alphabets import BASE36, BASE64, values_in
+from keyaudit.keys.formats.alphabets import BASE36, BASE64, digits_of, is_text, values_in
 from keyaudit.keys.formats.characters import character_layout
 from keyaudit.keys.formats.layout import Bytes, Field, Layout, Reading
 
@@ -23,9 +23,9 @@ def readings(layout: Layout, luck: float) -> Iterator[Reading]:
     if not alphabet:
         return
     if alphabet.name == "hex":
-        if _is_text(layout.octets):
-            inner = character_layout(_rows(layout.octets), luck)
-            yield Reading(inner, lambda key: layout.spell_octets(key.encode()))
+        if is_text(layout.octets.tobytes()):
+            inner = character_layout(layout.octets, luck)
+            yield Reading(inner, lambda key: layout.spell_octets(key.encode()), is_text=True)
     elif alphabet.packs_bytes:
         yield from _unpacked(layout, alphabet.orders[0], luck)
     else:
@@ -36,23 +36,15 @@ def readings(layout: Layout, luck: float) -> Iterator[Reading]:
             yield from (_as_numbers(layout, order, luck) for order in orders)
 
 
-def _is_text(octets: Bytes) -> bool:
-    """Random bytes are all printable with a chance of 0.37 each."""
-    return octets.size >= 16 and bool(((octets >= 32) & (octets < 127)).all())
-
-
-def _rows(octets: Bytes) -> list[bytes]:
-    return [row.tobytes() for row in octets]
-
-
 def _hex_layout(octets: Bytes, luck: float) -> Layout:
-    return character_layout([row.hex().encode() for row in _rows(octets)], luck)
+    digits = np.frombuffer(octets.tobytes().hex().encode(), np.uint8)
+    return character_layout(digits.reshape(len(octets), -1), luck)
 
 
 def _unpacked(layout: Layout, order: str, luck: float) -> Iterator[Reading]:
     width = len(order).bit_length() - 1
     values = values_in(order, layout.codes[:, layout.body])
-    bits = np.unpackbits(values[:, :, None], axis=2)[:, :, 8 - width :].reshape(len(values), -1)
+    bits = np.unpackbits(values.ravel()).reshape(-1, 8)[:, 8 - width :].reshape(len(values), -1)
     whole = bits.shape[1] // 8 * 8
     if not bits[:, whole:].any():
         bits = bits[:, :whole]
@@ -60,11 +52,12 @@ def _unpacked(layout: Layout, order: str, luck: float) -> Iterator[Reading]:
 
     def encode(data: bytes) -> str:
         size = width * len(layout.body)
-        value = int.from_bytes(data.ljust(size, b"\0")) >> 7 * size
-        return layout.spell(_digits(value, order, len(layout.body)))
+        value = int.from_bytes(data) << size >> 8 * len(data)  # Its top `size` bits.
+        return layout.spell(digits_of(value, order, len(layout.body)))
 
-    if _is_text(octets):
-        yield Reading(character_layout(_rows(octets), luck), lambda key: encode(key.encode()))
+    if is_text(octets.tobytes()):
+        text = character_layout(octets, luck)
+        yield Reading(text, lambda key: encode(key.encode()), is_text=True)
     elif octets.size and layout.alphabet and layout.alphabet.packs_bytes:
         yield Reading(_hex_layout(octets, luck), lambda key: encode(bytes.fromhex(key)))
 
@@ -73,9 +66,11 @@ def _is_number(layout: Layout, order: str) -> bool:
     """Whether the body is worth reading as numbers, and not as symbols drawn one by one."""
     if len(order) <= 10 or len(order).bit_count() == 1:
         return len(order) > 1
-    # A number below a power of two starts with one of the lowest digits.
-    first = values_in(order, layout.codes[:, layout.body[0]])
-    return int(first.max()) < min(len(order) - 1, 2 * len(np.unique(first)) + 4)
+    # A number below a power of two starts with one of the lowest digits, or with one of a few
+    # neighbours if its first byte is a version.
+    first = np.unique(values_in(order, layout.codes[:, layout.body[0]]))
+    low = int(first[-1]) < min(len(order) - 1, 2 * len(first) + 4)
+    return low or int(first[-1] - first[0]) <= 1
 
 
 def _numbers(layout: Layout, order: str) -> Iterator[Field]:
@@ -110,16 +105,8 @@ def _as_numbers(layout: Layout, order: str, luck: float) -> Reading:
 def _encode(layout: Layout, order: str, parts: list[Field], sizes: list[int], key: str) -> str:
     body = ""
     for part, size in zip(parts, sizes, strict=True):
-        digits = _digits(int(key[: 2 * size], 16), order, part.stop - part.start)
+        digits = digits_of(int(key[: 2 * size], 16), order, part.stop - part.start)
         if not layout.codes[:, part.start].all():  # Such keys drop their leading zeros.
             digits = digits.lstrip(order[0]).rjust(len(digits), "\0")
         body, key = body + digits, key[2 * size :]
     return layout.spell(body)
-
-
-def _digits(value: int, order: str, width: int) -> str:
-    digits = []
-    for _ in range(width):
-        value, digit = divmod(value, len(order))
-        digits.append(order[digit])
-    return "".join(reversed(digits))

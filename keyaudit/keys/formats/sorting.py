@@ -10,6 +10,7 @@ from operator import le
 import numpy as np
 
 from keyaudit.keys.confidence import FALSE_ALARM
+from keyaudit.keys.formats.alignment import aligned
 from keyaudit.keys.formats.characters import character_layout
 
 FEWEST_KEYS = 12
@@ -28,7 +29,7 @@ def sorted_afterwards(keys: Sequence[str]) -> bool:
     if len(keys) < FEWEST_KEYS:
         return False
     spread, window = keys[:: len(keys) // WINDOW + 1], keys[len(keys) // 4 :][:WINDOW]
-    layout = character_layout([key.encode("utf-8", "replace") for key in spread], FALSE_ALARM)
+    layout = character_layout(aligned(spread), FALSE_ALARM)
     start = layout.fields[0].start if layout.fields else 0
     if len({key[start : start + 1] for key in spread}) < 3:
         return False
@@ -37,8 +38,8 @@ def sorted_afterwards(keys: Sequence[str]) -> bool:
         if not 0.1 < np.mean(list(map(le, heads, heads[1:]))) < 0.9:
             return _uneven([collate(key[start:])[:DIGITS] for key in window])
     # Numbers of varying length are sorted by length first.
-    aligned = [row.tobytes().decode("latin-1") for row in layout.codes]
-    return aligned in (sorted(aligned), sorted(aligned, reverse=True)) and _uneven(window)
+    rows = [row.tobytes() for row in layout.codes]
+    return rows in (sorted(rows), sorted(rows, reverse=True)) and _uneven(window)
 
 
 def _uneven(heads: Sequence[str]) -> bool:

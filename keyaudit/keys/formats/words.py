@@ -8,17 +8,17 @@ from itertools import compress
 
 import numpy as np
 
-from keyaudit.estimator.sampling import diceware_words
 from keyaudit.keys.confidence import FALSE_ALARM, equal_pairs, most_bits
 from keyaudit.keys.formats.layout import Layout
+from keyaudit.keys.formats.word_lists import published_list_bits
 
-WORD = r"(?:[A-Z]?[a-z]{1,24}|[A-Z]{2,24})"
-PHRASE = re.compile(
-    rf"{WORD}\d{{0,4}}([ ,._+-]){WORD}\d{{0,4}}(?:(?:\1|-)(?:{WORD}\d{{0,4}}|\d{{1,6}}))+"
-    r"|(?:[A-Z][a-z]{2,24}){4,}\d{0,4}"
-)
-SEPARATOR = re.compile(r"[ ,._+-]")
-PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*|\d+")
+WORD = r"(?:[A-Z]?[a-z]{1,24}|[A-Z]{2,24})\d{0,4}"
+SEPARATOR = re.compile(r"[ ,._+/:|-]")
+LABEL, SYMBOL = r"[a-z]{1,12}[:_=]", r"[!@#$%&*?]"
+SEPARATED = rf"{WORD}({SEPARATOR.pattern}){WORD}(?:(?:\1|-)(?:{WORD}|\d{{1,6}}))+"
+CAMEL_CASE = r"(?:[A-Z][a-z]{2,24}){4,}\d{0,4}"
+PHRASE = re.compile(rf"(?:{LABEL})?(?:{SEPARATED}|{CAMEL_CASE})(?:{SYMBOL}\d{{0,4}})?")
+PART = re.compile(rf"[A-Z]?[a-z]+\d*|[A-Z]+\d*|\d+|{SYMBOL}")
 # Word lists are indexed by bits or by dice.
 USUAL_SIZES = sorted([2**power for power in range(4, 18)] + [6**power for power in range(3, 7)])
 FEW_KEYS = 1000  # More keys than this show the size of any list by themselves.
@@ -72,8 +72,10 @@ def word_layout(keys: Sequence[str], luck: float) -> Layout:
     codes = np.array(numbered, np.int64).reshape(len(keys), width)
     spelled = np.array([len(w) * (math.log2(10) if w.isdigit() else LETTER_BITS) for w in index])
     bits = spelled[codes].max(axis=0) + 1 / 16  # Shorter words add a little.
-    if len(keys) < FEW_KEYS and {word.lower() for word in index} <= set(diceware_words()):
-        bits = np.minimum(bits, math.log2(len(diceware_words())))
+    if len(keys) < FEW_KEYS:
+        plain = np.array([word.isalpha() for word in index])[codes].all(axis=0)
+        listed = published_list_bits({word.lower() for word in index if word.isalpha()})
+        bits[plain] = np.minimum(bits[plain], listed)
     pools = _pools(codes, len(index))
     for pool in pools:
         bits[pool] = np.minimum(bits[pool], _list_bits(codes[:, pool], luck))

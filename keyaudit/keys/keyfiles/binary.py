@@ -10,6 +10,7 @@ from cryptography.exceptions import InternalError, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.serialization import pkcs7, pkcs12
 
+from keyaudit.keys.keyfiles.rare_curves import rare_curve_key
 from keyaudit.keys.keyfiles.strength import PublicKey, describe_key, dh_group, rsa_key
 
 Entry = tuple[str, PublicKey]  # What holds the key, and the key.
@@ -28,31 +29,34 @@ RSA_ALGORITHM = bytes.fromhex("06092a864886f70d010101")
 OPENSSH_MAGIC = b"openssh-key-v1\0"
 
 
-def _private(der: bytes) -> list[Any]:
-    return [serialization.load_der_private_key(der, None, unsafe_skip_rsa_key_validation=True)]
+def _private(der: bytes) -> Any:
+    return serialization.load_der_private_key(der, None, unsafe_skip_rsa_key_validation=True)
 
 
-def _bundle(der: bytes) -> list[Any]:
+def _pkcs12(der: bytes) -> list[Any]:
     key, certificate, others = pkcs12.load_key_and_certificates(der, None)
     return [holder for holder in (certificate or key, *others) if holder]
 
 
-LOADERS: tuple[tuple[str, Callable[[bytes], list[Any]]], ...] = (
-    ("certificate", lambda der: [x509.load_der_x509_certificate(_element(der)[0])]),
-    ("request", lambda der: [x509.load_der_x509_csr(der)]),
-    ("private key", _private),
-    ("certificate", pkcs7.load_der_pkcs7_certificates),
-    ("certificate", _bundle),
-)
+LOADERS: dict[str, Callable[[bytes], object]] = {
+    "public key": serialization.load_der_public_key,
+    "certificate": lambda der: x509.load_der_x509_certificate(_element(der)[0]).public_key(),
+    "request": lambda der: x509.load_der_x509_csr(der).public_key(),
+    "private key": lambda der: _private(der).public_key(),
+}
 
 
 def der_keys(der: bytes) -> list[Entry]:
-    with suppress(*UNREADABLE):
-        return [("public key", describe_key(serialization.load_der_public_key(der)))]
-    for kind, load in LOADERS:
+    for kind, load in LOADERS.items():
         with suppress(*UNREADABLE):
-            if holders := load(der):
-                return [(kind, describe_key(holder.public_key())) for holder in holders]
+            try:
+                return [(kind, describe_key(load(der)))]
+            except UnsupportedAlgorithm:
+                return [(kind, rare_curve_key(der))]
+    for load_bundle in (pkcs7.load_der_pkcs7_certificates, _pkcs12):
+        with suppress(*UNREADABLE):
+            if holders := load_bundle(der):
+                return [("certificate", describe_key(holder.public_key())) for holder in holders]
     return [("public key", _invalid_rsa(der))]
 
 

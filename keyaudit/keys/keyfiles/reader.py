@@ -30,6 +30,10 @@ BLOCK_READERS = {
     "X9.42 DH PARAMETERS": binary.der_group,
 }
 KEYLESS_BLOCKS = ("EC PARAMETERS", "DSA PARAMETERS", "X509 CRL", "PGP SIGNATURE")
+ENCRYPTED = (
+    "the private key is encrypted, public half and all. Audit that with "
+    "`openssl pkey -pubout -in FILE | keyaudit keys`, and skip this file with --exclude"
+)
 DAMAGED = "is damaged, encrypted, or of a kind that keyaudit does not know"
 
 
@@ -94,8 +98,7 @@ def _blocks(text: str, place: Callable[[int], Location], contents: Contents) -> 
             continue
         body = text[mark.end() : marks.pop().start()]
         if label.startswith("ENCRYPTED") or "4,ENCRYPTED" in body:
-            advice = "Audit its public key or certificate instead"
-            contents.unreadable.append(f"{where}: the private key is encrypted. {advice}.")
+            contents.unreadable.append(f"{where}: {ENCRYPTED}.")
         elif label not in KEYLESS_BLOCKS:
             contents.add(where, "the PEM block", partial(_block_keys, label, body))
 

@@ -39,6 +39,10 @@ def rsa_key(modulus: int, exponent: int) -> PublicKey:
     return PublicKey(f"RSA-{size}", _modulus_strength(size), modulus, rsa=(modulus, exponent))
 
 
+def curve_key(name: str, size: int, identity: bytes) -> PublicKey:
+    return PublicKey(f"EC {name}", _order_strength(size), identity)
+
+
 def dh_group(parameters: "dh.DHParameterNumbers", identity: object = None) -> PublicKey:
     size = parameters.p.bit_length()
     bits = min(
@@ -59,7 +63,7 @@ def describe_key(key: object) -> PublicKey:
         return PublicKey(f"DSA-{key.key_size}", bits, value, dsa=(value, group.p))
     if isinstance(key, ec.EllipticCurvePublicKey):
         point = key.public_bytes(Encoding.X962, PublicFormat.CompressedPoint)
-        return PublicKey(f"EC {key.curve.name}", _order_strength(key.curve.key_size), point)
+        return curve_key(key.curve.name, key.curve.key_size, point)
     name = type(key).__name__.removesuffix("PublicKey")
     if name not in BY_NAME or not hasattr(key, "public_bytes_raw"):
         raise ValueError

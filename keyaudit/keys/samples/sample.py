@@ -1,10 +1,12 @@
 """Keys to audit, with the place of each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import cast
 
 from keyaudit.estimator import MAX_LENGTH
 from keyaudit.findings import KeyauditError, Location
+from keyaudit.keys.formats.escapes import escaping_of
 
 MAX_KEYS = 20_000_000
 
@@ -48,16 +50,23 @@ def sample_of(
 ) -> Sample:
     """Text is taken without its line end, and blank keys are left out. Raw bytes become hex."""
     given = list(keys)
-    if set(map(type, given)) != {str}:
-        given = _as_text(given)
-    texts = [str(key).rstrip("\r\n") for key in given]
+    texts = cast(list[str], given) if set(map(type, given)) == {str} else _as_text(given)
+    texts = [key.rstrip("\r\n") for key in texts]
     lines = [number for number, key in enumerate(texts, 1) if key.strip()]
     if len(lines) < len(texts):
         texts = [texts[number - 1] for number in lines]
     return Sample(texts, lines, origin=origin, run=run)
 
 
-def _as_text(keys: list[object]) -> list[object]:
+def unescaped(sample: Sample) -> Sample:
+    if not (escaping := escaping_of(sample.keys)):
+        return sample
+    keys = _as_text(list(map(escaping.undo, sample.keys)))
+    note = f"The keys were read without {escaping.name}, and positions count what is left."
+    return replace(sample, keys=keys, notes=(*sample.notes, note))
+
+
+def _as_text(keys: Sequence[object]) -> list[str]:
     for key in keys:
         if not isinstance(key, str | bytes | bytearray | memoryview):
             raise KeyauditError(f"a key must be str or bytes, not {type(key).__name__}.")
@@ -65,4 +74,4 @@ def _as_text(keys: list[object]) -> list[object]:
     joined = b"".join(key.rstrip(b"\r\n") for key in binary)
     spell = bytes.decode if joined.isascii() and joined.decode().isprintable() else bytes.hex
     spelled = map(spell, binary)
-    return [key if isinstance(key, str) else next(spelled) for key in keys]
+    return [str(key) if isinstance(key, str) else next(spelled) for key in keys]
