@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from dataclasses import replace
 from pathlib import Path
 
 from keyaudit.extras import needs_extra
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.text import STDIN, open_binary, read_bytes, source_name
-from keyaudit.inputs.walk import TOOL_FOLDERS
+from keyaudit.inputs.walk import Walk
 from keyaudit.keys.keyfiles.recognise import holds_keys, named_as_key_file, starts_as_key
 from keyaudit.keys.outcome import Outcome
 from keyaudit.keys.report import DEFAULT_MIN_BITS, KeyReport, build_report, check_min_bits
@@ -30,15 +29,14 @@ def audit_key_paths(
 ) -> KeyReport:
     """Audit files of any supported kind. In a folder, only key files are read."""
     check_min_bits(min_bits)
-    search = _Search([glob.removeprefix("./").rstrip("/") for glob in exclude])
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     given = [os.fspath(path) for path in listed]
-    for path in given:
-        search.add(path)
+    walk = Walk(exclude)
+    files = _files(given, walk)
     samples: list[Sample] = []
     key_files: dict[str, bytes] = {}
-    unreadable = search.unreadable
-    for path in search.files.values():
+    unreadable = walk.problems
+    for path in files:
         try:
             data = read_bytes(path)
             if not (record_size or column) and (named_as_key_file(path) or holds_keys(data)):
@@ -58,7 +56,7 @@ def audit_key_paths(
     report = build_report(f"Keys in {examined}", outcomes, min_bits)
     if not report.result["keys"]:
         raise KeyauditError("\n".join(report.unreadable) or "found no keys to audit.")
-    return replace(report, excluded=search.excluded, files=tuple(search.files.values()))
+    return replace(report, excluded=walk.excluded, files=tuple(files))
 
 
 def _audit_key_files(files: dict[str, bytes], min_bits: float) -> tuple[Outcome, list[Sample]]:
@@ -74,40 +72,24 @@ def _audit_key_files(files: dict[str, bytes], min_bits: float) -> tuple[Outcome,
     return audit_key_files(contents, min_bits), contents.symmetric
 
 
-@dataclass(slots=True)
-class _Search:
-    globs: list[str]
-    # By real path, because in a file that is read twice every key would seem repeated.
-    files: dict[str, str] = field(default_factory=dict)
-    unreadable: list[str] = field(default_factory=list)
-    excluded: int = 0
+def _files(paths: Sequence[str], walk: Walk) -> list[str]:
+    """Each file once, because in a file that is read twice every key would seem repeated."""
+    by_real_path: dict[str, str] = {}
+    for top in paths:
+        if top and top != STDIN and Path(top).is_dir():
+            found = [str(path) for path in walk.files(top) if _is_key_file(path)]
+        else:
+            found = [top] if top == STDIN or not walk.excludes(Path(top)) else []
+        for path in found:
+            by_real_path.setdefault(os.path.realpath(path), path)
+    return list(by_real_path.values())
 
-    def add(self, top: str) -> None:
-        if top == STDIN or not (top and Path(top).is_dir()):
-            if top == STDIN or not self._excludes(Path(top)):
-                self.files.setdefault(os.path.realpath(top), top)
-            return
-        for folder, subfolders, names in os.walk(top, onerror=self._refused):
-            kept = sorted(set(subfolders) - TOOL_FOLDERS)
-            subfolders[:] = [name for name in kept if not self._excludes(Path(folder, name), top)]
-            for path in (Path(folder, name) for name in sorted(names)):
-                if self._is_key_file(path) and not self._excludes(path, top):
-                    self.files.setdefault(os.path.realpath(path), str(path))
 
-    def _refused(self, error: OSError) -> None:
-        self.unreadable.append(f"cannot read {error.filename}: {error.strerror}.")
-
-    def _excludes(self, path: Path, top: str | None = None) -> bool:
-        spellings = (path.as_posix(), path.name, path.relative_to(top).as_posix() if top else "")
-        matched = any(fnmatchcase(text, glob) for glob in self.globs for text in spellings)
-        self.excluded += matched
-        return matched
-
-    def _is_key_file(self, path: Path) -> bool:
-        if not path.is_file() or named_as_key_file(path.name):
-            return path.is_file()
-        try:
-            with open_binary(path) as file:
-                return starts_as_key(file.read(PEEKED_BYTES), path.suffix.lower())
-        except KeyauditError:
-            return True  # It may be one, so reading it must fail aloud.
+def _is_key_file(path: Path) -> bool:
+    if named_as_key_file(path.name):
+        return True
+    try:
+        with open_binary(path) as file:
+            return starts_as_key(file.read(PEEKED_BYTES), path.suffix.lower())
+    except KeyauditError:
+        return True  # It may be one, so reading it must fail aloud.

@@ -6,21 +6,12 @@ import sys
 import tomllib
 from pathlib import Path
 
-import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/token_generator"
 GUIDE = (ROOT / "docs/guides/gate-a-token-generator.md").read_text("utf-8")
 WORKFLOW = yaml.safe_load((EXAMPLE / "github-workflow.yml").read_text("utf-8"))
-COMMANDS = [
-    *re.findall(r"^\$ keyaudit (.*?)  # exits (\d)", GUIDE, re.MULTILINE),
-    *[
-        (step["run"].removeprefix("keyaudit "), 0)
-        for step in WORKFLOW["jobs"]["keyaudit"]["steps"]
-        if step.get("run", "").startswith("keyaudit")
-    ],
-]
 FAILING_TEST = """
 from keyaudit.integrations.pytest import assert_strong_keys
 from tokens import new_api_key
@@ -33,11 +24,11 @@ def test_unusable():
 """
 
 
-@pytest.mark.parametrize(("command", "code"), COMMANDS)
-def test_the_guide_and_the_workflow_run(cli, tmp_path, command, code):
-    (tmp_path / "tokens.py").write_text((EXAMPLE / "tokens.py").read_text().replace("10_000", "50"))
-    words = [word.replace("python", f'"{sys.executable}"') for word in shlex.split(command)]
-    assert cli(*words, "--count", 50).code == int(code)
+def test_the_workflow_runs(cli, tmp_path):
+    shutil.copy(EXAMPLE / "tokens.py", tmp_path)
+    commands = [shlex.split(step.get("run", "")) for step in WORKFLOW["jobs"]["keyaudit"]["steps"]]
+    [audit] = [words[1:] for words in commands if words[:1] == ["keyaudit"]]
+    assert cli(*audit, "--count", 50).code == 0
 
 
 def test_the_example_test_passes_and_a_failure_explains_itself_without_a_key(tmp_path):

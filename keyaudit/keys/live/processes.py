@@ -14,9 +14,8 @@ from dataclasses import dataclass, field
 from io import BufferedReader
 from typing import cast
 
-from keyaudit.inputs.limits import MEBIBYTE
+from keyaudit.inputs.limits import MAX_COMMAND_OUTPUT_BYTES, MEBIBYTE
 
-MAX_OUTPUT = 256 * MEBIBYTE
 SPARE_OUTPUT = 16 * MEBIBYTE  # Read on past the lines that are wanted, as JSON must be whole.
 GRACE_SECONDS = 1.0
 
@@ -79,10 +78,11 @@ class _Child(threading.Thread):
             while chunk := output.read1():
                 self._chunks.append(chunk)
                 size, seen = size + len(chunk), seen + chunk.count(b"\n")
-                if self._enough_at is None and (seen > self._lines or size >= MAX_OUTPUT):
+                most = SPARE_OUTPUT if seen > self._lines else MAX_COMMAND_OUTPUT_BYTES
+                if self._enough_at is None and (seen > self._lines or size >= most):
                     self._enough_at = time.monotonic()
                     self._done.set()
-                if size >= (SPARE_OUTPUT if seen > self._lines else MAX_OUTPUT):
+                if size >= most:
                     self._killed.wait()  # Closing the pipe now would make the command fail.
                     return
         process.wait()

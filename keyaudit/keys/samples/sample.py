@@ -6,9 +6,8 @@ from typing import cast
 
 from keyaudit.estimator import MAX_LENGTH
 from keyaudit.findings import KeyauditError, Location
+from keyaudit.inputs.limits import MAX_KEYS
 from keyaudit.keys.formats.escapes import escaping_of
-
-MAX_KEYS = 20_000_000
 
 
 def check_count(source: str, count: int) -> None:
@@ -56,6 +55,12 @@ def sample_of(
     if len(lines) < len(texts):
         texts = [texts[number - 1] for number in lines]
     return Sample(texts, lines, origin=origin, run=run)
+
+
+def sample_of_cells(cells: Sequence[str], lines: Sequence[int], source: str) -> Sample:
+    """A column of a file, less its empty cells."""
+    kept = [index for index, cell in enumerate(cells) if cell.strip()]
+    return Sample([cells[i].strip() for i in kept], [lines[i] for i in kept], source)
 
 
 def unescaped(sample: Sample) -> Sample:
