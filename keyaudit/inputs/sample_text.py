@@ -4,6 +4,7 @@ import io
 import re
 import string
 import unicodedata
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -18,6 +19,7 @@ MAX_TITLE_LINES = 20
 FEW = 0.1  # As a share of a file's bytes.
 PRINTABLE = string.printable.encode()
 NUMBER_BYTES = (string.hexdigits + string.whitespace + "x,;.").encode()
+WIDE_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
 NOT_ASCII = bytes(range(128, 256))
 # What digits, hex, Base64 and lists of numbers are spelled with.
 ENCODING_ALPHABETS = (
@@ -33,8 +35,9 @@ def is_text(data: bytes, bits: int) -> bool:
     """Samples may all be printable by chance, so text also needs spacing or a known alphabet."""
     if not data.strip(data[:1]):  # One byte throughout, or none.
         return bits == 1 and data[:1] in (b"0", b"1")
-    if _has_alternate_zeros(data):  # UTF-16, or else padded samples, which stay unprintable.
-        data = data.replace(b"\0", b"").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
+    # UTF-16 and UTF-32 are printable without their zeros, and padded samples are not.
+    if data.startswith(WIDE_MARKS) or _has_alternate_zeros(data):
+        data = data.replace(b"\0", b"").removeprefix(BOM_UTF16_LE).removeprefix(BOM_UTF16_BE)
     unprintable = data.translate(None, PRINTABLE)
     if unprintable:
         return _is_accented_text(data, unprintable) or _is_serial_log(data, unprintable)

@@ -34,6 +34,7 @@ NUMBER_FILES = {
     "title": "2027-01-04\nRun 3, board B\n\nvalue\n" + LINES,
     "utf-8 mark": LINES.encode("utf-8-sig"),
     "utf-16": ("Δt – µs\n" + LINES).encode("utf-16"),
+    "utf-32": LINES.encode("utf-32"),
     "windows-1252": ("durée µs\n" + LINES).encode("cp1252"),
     "stray bytes on a serial port": b"\0\x1b[0mready\n" + LINES.encode(),
     "full-width digits": LINES.translate({48 + n: 0xFF10 + n for n in range(10)}),
@@ -146,6 +147,7 @@ REFUSALS = {
     "base64": (base64.b64encode(bytes(BYTES)), 8, "keyaudit keys"),
     "prose": ("Шум — это не текст. " * 20, 8, "is text"),
     "damaged line": (LINES + "ERROR\n" + LINES, 8, "line 401 is not a decimal number"),
+    "utf-16 without a mark": (LINES.encode("utf-16-be"), 8, "is text"),
     "gzip": (gzip.compress(bytes(BYTES)), 8, "gzip"),
     "npy": (saved(np.save), 8, "NumPy"),
 }
