@@ -55,13 +55,14 @@ def test_worked_example(cli, text):
     assert outcome.rules == []
 
 
-def test_rows_of_units_and_totals_are_no_data(cli):
-    rows = "".join(f"{n}.5,{'yes' if n < 400 else 'no'}\n" for n in range(800))
+@pytest.mark.parametrize("size", [30, 800])
+def test_rows_of_units_and_totals_are_no_data(cli, size):
+    rows = "".join(f"{n}.5,{'yes' if n < size / 2 else 'no'}\n" for n in range(size))
     table = f"delay,slow\nms,(y/n)\n{rows}Total,400\n"
     result = cli("gain", "-", "-t", "slow", "-f", "json", stdin=table).json["result"]
-    assert (result["rows"], result["gains"]) == (800, {"delay": pytest.approx(1)})
+    assert (result["rows"], result["gains"]) == (size, {"delay": pytest.approx(1)})
     assert result["notes"] == [
-        "Line 803 is left out, as a row of totals.",
+        f"Line {size + 3} is left out, as a row of totals.",
         "Line 2 is left out, as a row of units.",
     ]
 

@@ -42,7 +42,8 @@ def counts_report(
     seen, sizes = np.array(counts, np.float64), np.array(outcomes, np.float64)
     observed = Distribution.from_counts(seen, sizes)
     sections = [entropies(observed, unit), guessing(observed)]
-    if not (seen % 1).any():  # Other weights are no sample.
+    # Fractions are no sample, and nor are numbers too vast to have been counted.
+    if not (seen % 1).any() and max(seen.max(), sizes.max()) < 2**64:
         support = Support(
             int(seen @ sizes), int(sizes[seen > 0].sum()), int(sizes[seen == 1].sum())
         )

@@ -1,7 +1,6 @@
 """The rows and columns of a table that can be weighed against a target."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -36,11 +35,8 @@ def read_dataset(path: str | Path, target: str, prefix: int | None, sheet: str |
     position = top.position(target)
     if top.starts_with_data(position):
         raise KeyauditError(f"{source} starts with data. Its first row must name the columns.")
-    name, notes = top.header[position], []
-    grid = Grid.read(chain([top], parts), len(top.header))
-    for line, kind in _other_rows(grid, position):
-        notes.append(f"Line {line} is left out, as a row of {kind}.")
-        grid = grid.select(grid.lines != line)
+    name = top.header[position]
+    grid, notes = _data_rows(Grid.read(chain([top], parts), len(top.header)), position)
 
     cells = grid.columns[position].respell(lambda text: text.strip()[:prefix])
     if not cells.texts or not (goal := read_column(name, cells, as_text=bool(prefix))).distinct:
@@ -61,12 +57,16 @@ def read_dataset(path: str | Path, target: str, prefix: int | None, sheet: str |
     return Dataset(_as_classes(goal), columns, grid.lines, notes)
 
 
-def _other_rows(grid: Grid, target: int) -> Iterator[tuple[int, str]]:
-    """The lines that are not data, and what they are."""
+def _data_rows(grid: Grid, target: int) -> tuple[Grid, list[str]]:
+    """The grid without a row of totals or of units, and a note for each."""
+    notes = []
     if len(grid.lines) and _ends_with_totals(grid):
-        yield grid.lines[-1], "totals"
+        notes.append(f"Line {grid.lines[-1]} is left out, as a row of totals.")
+        grid = grid.select(grid.lines != grid.lines[-1])
     if len(grid.lines) > 2 and _starts_with_units(grid, target):
-        yield grid.lines[0], "units"
+        notes.append(f"Line {grid.lines[0]} is left out, as a row of units.")
+        grid = grid.select(grid.lines != grid.lines[0])
+    return grid, notes
 
 
 def _ends_with_totals(grid: Grid) -> bool:
