@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS
 from keyaudit.estimator.engine.packing_kernel import MAX_COST
-from keyaudit.estimator.engine.sample_kernel import Sampler
+from keyaudit.estimator.engine.sample_kernel import Sampler, Speller, index_words, owners
 from keyaudit.estimator.model import Model, shipped_model
 from keyaudit.estimator.rating import batches
 from keyaudit.findings import KeyauditError
@@ -76,46 +76,40 @@ class Source:
 
     def words(self, name: str, count: int | None = None) -> list[str]:
         """A list's words, the likeliest first."""
-        sampler = Sampler(self.file, self._tables, random.random)
-        return list(map(sampler.spell, self._owners()[self._ranked(name)[:count]].tolist()))
+        listed = self._listed(name)
+        ranked = listed[np.argsort(self.entries[listed], kind="stable")[:count]]
+        nodes = np.asarray(owners(self.file["trie_entry_counts"], len(self.entries)))[ranked]
+        return list(map(Speller(self.file, self._parents).spell, nodes.tolist()))
 
     def leak_rank(self, index: int) -> int:
         return int(self._leak_keys.searchsorted(int(self.entries[index]) << 32 | index)) + 1
 
     @cached_property
     def _leak_keys(self) -> NDArray[np.int64]:
-        ranked = self._ranked("leaked")
-        return self.entries[ranked].astype(np.int64) << 32 | ranked
+        leaked = self._listed("leaked")
+        return np.sort(self.entries[leaked].astype(np.int64) << 32 | leaked)
 
-    def _ranked(self, name: str) -> NDArray[np.intp]:
-        found = np.flatnonzero(self.entries >> COST_BITS == self.file.list_id(name))
-        return found[np.argsort(self.entries[found], kind="stable")]
+    def _listed(self, name: str) -> NDArray[np.intp]:
+        return np.flatnonzero(self.entries >> COST_BITS == self.file.list_id(name))
 
-    def _owners(self, counts: str = "trie_entry_counts") -> NDArray[np.intc]:
-        """The node that each entry, or each child, belongs to."""
-        sizes = np.frombuffer(self.file[counts], np.uint8)
-        return np.repeat(np.arange(len(sizes), dtype=np.intc), sizes)
+    @cached_property
+    def _parents(self) -> Any:
+        return owners(self.file["trie_child_counts"], len(self.file["trie_labels"]))
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
-        file = self.file
-        lists = (self.entries >> COST_BITS).astype(np.uint8)
-        order = np.argsort(lists, kind="stable")
-        list_ids = np.arange(len(file.names["lists"]) + 1)
-        first_words = np.searchsorted(lists[order], list_ids).astype(np.intc)
-        chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)[self.entries[order] & MAX_COST]
-        list_run = np.full(len(list_ids), -1, np.intc)
+        file, lists = self.file, len(self.file.names["lists"])
+        chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)
+        list_run = np.full(lists, -1, np.intc)
         list_run[file["run_list"]] = range(len(file["run_list"]))
-        tables = {
-            "parents": np.concatenate([np.zeros(1, np.intc), self._owners("trie_child_counts")]),
-            "word_nodes": self._owners()[order],
-            "word_totals": _running_totals(chances, first_words),
-            "list_first_word": first_words,
-            "list_run": list_run,
-            "arc_totals": _running_totals(np.array(file["arc_chance"]), file["state_first_arc"]),
-            "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel(),
+        arc_totals = _running_totals(np.array(file["arc_chance"]), file["state_first_arc"])
+        return {
+            **index_words(file["trie_entries"], file["trie_entry_counts"], lists, chances.data),
+            "parents": self._parents,
+            "list_run": list_run.data,
+            "arc_totals": arc_totals.data,
+            "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel().data,
         }
-        return {name: table.data for name, table in tables.items()}
 
 
 def _running_totals(values: NDArray[np.float64], firsts: Any) -> NDArray[np.float64]:

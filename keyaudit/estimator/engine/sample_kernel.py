@@ -5,13 +5,62 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from keyaudit.estimator.engine import codes
-from keyaudit.estimator.engine.buffers import integers
+from keyaudit.estimator.engine.buffers import doubles, integers
 from keyaudit.estimator.engine.model_file import ModelFile
 from keyaudit.estimator.engine.runs_kernel import RunModels
 
+COST_BITS: int = codes.COST_BITS
 MAX_RUN: int = codes.MAX_RUN
 STOP_LENGTHS: int = codes.STOP_LENGTHS
 CASINGS: int = 4  # Lower, title, upper and mixed.
+
+
+def owners(counts: Any, total: int) -> Any:
+    """The node that each of `total` entries or children belongs to. The root is its own child."""
+    found = integers(total)
+    for node in range(len(counts) - 1, 0, -1):
+        for _ in range(counts[node]):
+            total -= 1
+            found[total] = node
+    return found
+
+
+def index_words(entries: Any, counts: Any, lists: int, chances: Any) -> dict[str, Any]:
+    """Each word's node and its list's running total of chances, one list after another."""
+    firsts = integers(lists + 1)
+    for entry in range(len(entries)):
+        firsts[(entries[entry] >> COST_BITS) + 1] += 1
+    for word_list in range(lists):
+        firsts[word_list + 1] += firsts[word_list]
+    nodes, totals = integers(len(entries)), doubles(len(entries))
+    seen, sums = integers(lists), doubles(lists)
+    entry = 0
+    for node in range(len(counts)):
+        for _ in range(counts[node]):
+            word_list = entries[entry] >> COST_BITS
+            sums[word_list] += chances[entries[entry] - (word_list << COST_BITS)]
+            nodes[firsts[word_list] + seen[word_list]] = node
+            totals[firsts[word_list] + seen[word_list]] = sums[word_list]
+            seen[word_list] += 1
+            entry += 1
+    return {"list_first_word": firsts, "word_nodes": nodes, "word_totals": totals}
+
+
+class Speller:
+    """Reads a word from its last node up to the root."""
+
+    def __init__(self, model: ModelFile, parents: Any) -> None:
+        self.labels = model["trie_labels"]
+        self.parents = parents
+        self.spelling = integers(1024, "B")
+
+    def spell(self, node: int) -> str:
+        at = len(self.spelling)
+        while node:
+            at -= 1
+            self.spelling[at] = self.labels[node]
+            node = self.parents[node]
+        return bytes([self.spelling[index] for index in range(at, len(self.spelling))]).decode()
 
 
 class Sampler:
@@ -21,7 +70,6 @@ class Sampler:
         self, model: ModelFile, tables: Mapping[str, Any], uniform: Callable[[], float]
     ) -> None:
         self.uniform = uniform
-        self.labels = model["trie_labels"]
         self.state_list = model["state_list"]
         self.state_stop = model["state_stop"]
         self.first_arc = model["state_first_arc"]
@@ -33,14 +81,13 @@ class Sampler:
         self.capital_of = {
             code: capital for code, capital in enumerate(model["upper"]) if code != capital
         }
-        self.parents = tables["parents"]
+        self.speller = Speller(model, tables["parents"])
         self.word_nodes = tables["word_nodes"]
         self.word_totals = tables["word_totals"]
         self.list_first_word = tables["list_first_word"]
         self.list_run = tables["list_run"]
         self.arc_totals = tables["arc_totals"]
         self.casing_totals = tables["casing_totals"]
-        self.spelling = integers(1024, "B")
 
     def draw(self, count: int, start_totals: Any) -> list[str]:
         return [self._password(self._pick(start_totals, 0, self.states)) for _ in range(count)]
@@ -74,15 +121,7 @@ class Sampler:
             return self._run(self.list_run[word_list])
         first = self.list_first_word[word_list]
         word = self._pick(self.word_totals, first, self.list_first_word[word_list + 1])
-        return self.spell(self.word_nodes[word])
-
-    def spell(self, node: int) -> str:
-        at = len(self.spelling)
-        while node:
-            at -= 1
-            self.spelling[at] = self.labels[node]
-            node = self.parents[node]
-        return bytes([self.spelling[index] for index in range(at, len(self.spelling))]).decode()
+        return self.speller.spell(self.word_nodes[word])
 
     def _run(self, kind: int) -> str:
         history = 0
