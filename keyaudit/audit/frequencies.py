@@ -36,7 +36,8 @@ class _KeySet:
     def add(self, keys: Integers) -> NDArray[np.bool_]:
         """Whether each of these sorted, different keys is new."""
         places = np.empty_like(keys)
-        insert(self._sizes, self._stored, keys, places)
+        # Views yield Python integers, which do not overflow when the kernel runs interpreted.
+        insert(self._sizes.data, self._stored.data, keys.data, places.data)
         self.count += int(np.count_nonzero(places >= 0))
         return places >= 0
 
