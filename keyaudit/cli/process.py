@@ -1,5 +1,6 @@
 """The entry point: readies the streams and signals, then loads and runs the command line."""
 
+import gc
 import io
 import os
 import signal
@@ -24,16 +25,24 @@ def main() -> NoReturn:
         for each in heeded:
             signal.signal(each, interrupt)
         _ready_streams()
+        _ready_runtime()
         from keyaudit.cli.main import run
 
         code = run(sys.argv[1:])
         _drop_unwritable_output()
+        gc.freeze()  # Spares a last collection.
         for each in heeded:
             signal.signal(each, signal.SIG_DFL)
     finally:
         if received:
             os._exit(128 + received[0])  # A normal exit would wait for threads to end their jobs.
     sys.exit(code)
+
+
+def _ready_runtime() -> None:
+    """A command is short, makes few cycles and multiplies no large matrices."""
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _ready_streams() -> None:
