@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from harness import KEYAUDIT, LINKEDIN, best_seconds, header, process_cost, row
 from libzxcvbn import libzxcvbn_bits
+from weak_kinds import KINDS
 from zxcvbn import zxcvbn
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
@@ -94,6 +95,18 @@ def against_generators() -> None:
     side_by_side(measure, lambda meter: f"{(meter(office) > 8 * DECADE).mean():.1%}", "≤ 10%")
 
 
+def against_simple_attacks() -> None:
+    rng = random.Random(2027)
+    made = {name: ([make(rng) for _ in range(300)], bits) for name, (bits, make) in KINDS.items()}
+
+    def overrated(meter: Meter) -> str:
+        shares = {name: (meter(some) > bits + 10).mean() for name, (some, bits) in made.items()}
+        worst = max(shares, key=shares.__getitem__)
+        return f"{np.mean(list(shares.values())):.1%}; worst {shares[worst]:.0%} ({worst})"
+
+    side_by_side(f"{len(KINDS)} simple attacks, over their size by 10 bits", overrated, "≤ 10%")
+
+
 def bulk_speed(name: str, passwords: Sequence[str]) -> None:
     ours, peer = (
         len(passwords) / best_seconds(lambda meter=meter: meter(passwords))
@@ -156,6 +169,7 @@ def main() -> None:
     header("Estimator")
     leak = against_attackers(reference) if reference.exists() else []
     against_generators()
+    against_simple_attacks()
     drawn = [p for p in dict.fromkeys(draw(100_000, seed=1)) if p.isprintable() and len(p) < 40]
     if leak:
         bulk_speed("the reference", leak)

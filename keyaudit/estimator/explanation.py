@@ -116,7 +116,7 @@ def _gap(estimate: "Estimate") -> str:
         shannon = "that is luck, since any shuffle of these characters scores the same"
     charset = ""
     if estimate.charset_bits - bits >= CLOSE_BITS:
-        random = estimate.kind == "random"
+        random = not estimate.patterned
         charset = ": it assumes " + (
             "a larger alphabet than was used"
             if random

@@ -4,10 +4,9 @@ import copy
 import os
 import threading
 import time
-from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS
 from keyaudit.estimator.engine.model_file import ModelFile
@@ -47,8 +46,14 @@ class Model:
 
         text = np.frombuffer("".join(secrets).encode("utf-32-le", "surrogatepass"), np.intc)
         lengths = np.fromiter(map(len, secrets), np.intc, len(secrets))
-        bits = np.empty(len(secrets))
-        self.scorer(context).rate_batch(text.data, lengths.data, bits.data, guessing)
+        starts = np.cumsum(lengths, dtype=np.intc) - lengths
+        # Secrets of one length take the same branches, which the processor then foresees.
+        order = np.argsort(lengths.astype(np.uint16), kind="stable")
+        rated = np.empty(len(secrets))
+        scorer = self.scorer(context)
+        scorer.rate_batch(text.data, starts[order].data, lengths[order].data, rated.data, guessing)
+        bits = np.empty_like(rated)
+        bits[order] = rated
         return bits
 
     def find(self, word: str, word_list: int) -> int | None:
@@ -62,10 +67,10 @@ class Model:
                     return index
         return None
 
-    def with_shares(self, shares: Sequence[float]) -> "Model":
-        """The same model with its strategies mixed in other proportions."""
+    def altered(self, arrays: Mapping[str, Any]) -> "Model":
+        """The same words under a grammar with some of its arrays replaced."""
         other = copy.copy(self)
-        other.file = ModelFile({**self.file, "strategy_share": array("d", shares)}, self.file.names)
+        other.file = ModelFile({**self.file, **arrays}, self.file.names)
         other._local = threading.local()
         return other
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from keyaudit.estimator.engine.codes import PERIOD_SHIFT, Case, Token, Trick
 from keyaudit.estimator.engine.model_file import ModelFile
 
+_FOREIGN_PROSE = [
+    f"prose {code}" for code in ["es", "de", "fr", "pt", "it", "nl", "pl", "tr", "id", "ru"]
+]
 # A part's kind -> the word lists that it covers.
 _KINDS = {
     "leaked password": ("leaked", "leaked base", "leaked number"),
@@ -13,26 +16,35 @@ _KINDS = {
     "documentation key": ("documentation",),
     "placeholder": ("placeholder", "template word"),
     "well-known phrase": ("phrase",),
-    "famous number": ("constant",),
+    "famous number": ("constant", "constant name"),
     "word": (
         *("short stem", "stem", "long stem", "head", "tail", "english", "common word"),
-        *("rare word", "office word", "prose", "role"),
+        *("rare word", "office word", "prose", "role", "page"),
     ),
     "word pair": ("word pair",),
-    "non-English word": ("foreign", "foreign prose", "foreign lead", "foreign noun"),
-    "pinyin": ("pinyin",),
+    "non-English word": ("foreign", "foreign lead", "foreign noun", *_FOREIGN_PROSE),
+    "pinyin": ("pinyin", "pinyin prose"),
     "Russian on Latin keys": ("russian keys",),
     "name": ("given name", "surname"),
     "diceware word": ("eff long", "eff short", "diceware", "bip39"),
     "letters": ("initial", "initials", "letters"),
-    "number": ("1 digit", "2 digits", "3 digits", "4 digits", "long number", "digits"),
+    "number": (
+        "1 digit",
+        "2 digits",
+        "3 digits",
+        "4 digits",
+        "long number",
+        "digits",
+        "lucky number",
+    ),
     "date": (
         *("date", "day", "month", "month name", "weekday", "date separator", "time", "seconds"),
+        *("date mark", "weekday separator", "article"),
     ),
     "year": ("year",),
     "recent year": ("recent year",),
-    "common ending": ("ending",),
-    "symbol": ("symbol", "symbols", "full stop", "bracket"),
+    "common ending": ("ending", "reversed ending"),
+    "symbol": ("symbol", "symbols", "full stop", "bracket", "closing bracket"),
     "separator": ("separator", "joiner", "name joiner", "at sign", "slash"),
     "web address": ("scheme", "domain", "domain ending"),
     "keyboard walk": ("walk",),
@@ -48,7 +60,7 @@ _KINDS = {
     "key prefix": ("key prefix",),
 }
 KIND_OF_LIST = {name: kind for kind, names in _KINDS.items() for name in names}
-_RUN_ON = ("characters", "letters", "date", "symbol", "web address", "placeholder")
+_RUN_ON = ("characters", "letters", "date", "symbol", "web address", "placeholder", "famous number")
 _SEEDS = ("characters", "letters", "number", "symbol", "sequence", "keyboard walk")
 
 

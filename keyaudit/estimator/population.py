@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.estimator.engine.codes import STOP_LENGTHS
-from keyaudit.estimator.engine.model_file import ModelFile
 from keyaudit.estimator.model import shipped_model
-from keyaudit.estimator.sampling import Source, _running_totals, _shipped_source
+from keyaudit.estimator.sampling import shipped_source
 
 Floats = NDArray[np.float64]
 
@@ -26,12 +25,8 @@ SYMBOL_LISTS = ("symbol", "symbols", "printable")
 
 class Population:
     def __init__(self, shares: Floats, arrays: Mapping[str, Floats]) -> None:
-        self._model = model = shipped_model().with_shares((shares / shares.sum()).tolist())
-        changed = {name: array.data for name, array in arrays.items()}
-        model.file = file = ModelFile({**model.file, **changed}, model.file.names)
-        self._source = Source(model)
-        totals = _running_totals(np.array(file["arc_chance"]), file["state_first_arc"])
-        self._source._tables = {**_shipped_source()._tables, "arc_totals": totals.data}
+        arrays = {"strategy_share": shares / shares.sum(), **arrays}
+        self._model = shipped_model().altered({name: each.data for name, each in arrays.items()})
 
     @classmethod
     def of_people(cls) -> "Population":
@@ -61,7 +56,7 @@ class Population:
         return cls(shares, arrays)
 
     def draw(self, count: int, seed: int) -> list[str]:
-        return self._source.draw(count, seed)
+        return shipped_source().draw(count, seed, self._model)
 
     def bits(self, passwords: Sequence[str]) -> Floats:
         """-log2 of each password's chance of being drawn."""

@@ -1,13 +1,12 @@
 """The two ways in: one secret with its explanation, or many as bare figures."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from keyaudit.estimator.context import context_trie, context_words
-from keyaudit.estimator.engine.codes import MAX_LENGTH, Shortcut
+from keyaudit.estimator.engine.codes import MAX_LENGTH
 from keyaudit.estimator.engine.score_kernel import shannon_bits
 from keyaudit.estimator.lookalikes import variants
 from keyaudit.estimator.model import shipped_model
@@ -19,9 +18,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 BATCH = 8192
-# Vendors end the keys in their manuals with EXAMPLE, so such a key is public whatever its start.
-_EXAMPLE_KEY = re.compile(r"[\w/+-]{4,120}EXAMPLE(?:KEY|SECRETKEY|TOKEN)?\d{0,5}=?=?", re.ASCII)
-EXAMPLE_KEY_BITS = 20.0
 
 
 def estimate(secret: str, context: Iterable[str] = ()) -> Estimate:
@@ -43,8 +39,6 @@ def estimate(secret: str, context: Iterable[str] = ()) -> Estimate:
             if plain_bits + candidate.bits < bits:
                 bits, attack, found = plain_bits + candidate.bits, plain_attack, plain_found
                 variant = (candidate.name, candidate.origins)
-    if "EXAMPLE" in secret and bits > EXAMPLE_KEY_BITS and _EXAMPLE_KEY.fullmatch(secret):
-        bits, attack = EXAMPLE_KEY_BITS, Shortcut.EXAMPLE
     reading = (attack, found, len(secret), variant)
     return Estimate(8.0 * size, charset_bits, shannon_bits(secret), bits, reading)
 
@@ -57,12 +51,12 @@ def guess_bits(passwords: Iterable[str], context: Iterable[str] = ()) -> "NDArra
     trie = context_trie(words)
     rated = []
     for batch in batches(passwords):
+        # Other scripts have plain variants to try, which only `estimate` makes.
+        exotic = {index: secret for index, secret in enumerate(batch) if not secret.isascii()}
+        for index in exotic:
+            batch[index] = ""
         bits = shipped_model().rate_all(batch, guessing=True, context=trie)
-        joined = "".join(batch)
-        if not joined.isascii() or "EXAMPLE" in joined:
-            for index, secret in enumerate(batch):
-                if not secret.isascii() or "EXAMPLE" in secret:
-                    bits[index] = estimate(secret, words).guess_bits
+        bits[list(exotic)] = [estimate(secret, words).guess_bits for secret in exotic.values()]
         rated.append(bits)
     return np.concatenate(rated)
 

@@ -54,6 +54,11 @@ class Estimate:
         return self._reading[2]
 
     @property
+    def patterned(self) -> bool:
+        """Whether some attack does better than trying every string of the secret's alphabet."""
+        return self._reading[0] != Shortcut.RANDOM
+
+    @property
     def kind(self) -> str:
         """The attack that finds the secret first, such as "leaked"; docs/check.md lists them."""
         attack, found = self._reading[:2]

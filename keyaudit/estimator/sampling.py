@@ -29,7 +29,7 @@ def draw(count: int, seed: int = 0) -> list[str]:
     """Passwords as the model believes that people choose them. The same seed repeats."""
     if count < 0:
         raise KeyauditError("a sample cannot have a negative size.")
-    return _shipped_source().draw(count, seed)
+    return shipped_source().draw(count, seed)
 
 
 def sample(count: int, seed: int = 0) -> Sample:
@@ -46,19 +46,19 @@ def model_bits(passwords: Iterable[str]) -> NDArray[np.float64]:
 
 def common_passwords(count: int) -> list[str]:
     """The commonest leaked passwords, in order."""
-    return _shipped_source().words("leaked", count)
+    return shipped_source().words("leaked", count)
 
 
 def leak_rank(password: str) -> int | None:
     """The password's place in `common_passwords`, from 1, or None if it is not there."""
     model = shipped_model()
     index = model.find(password, model.file.list_id("leaked"))
-    return None if index is None else _shipped_source().leak_rank(index)
+    return None if index is None else shipped_source().leak_rank(index)
 
 
 def diceware_words() -> list[str]:
     """The EFF's long list of 7,776 words."""
-    return sorted(_shipped_source().words("eff long"))
+    return sorted(shipped_source().words("eff long"))
 
 
 class Source:
@@ -68,11 +68,14 @@ class Source:
         self.file = model.file
         self.entries = np.asarray(self.file["trie_entries"])
 
-    def draw(self, count: int, seed: int) -> list[str]:
-        file = self.file
+    def draw(self, count: int, seed: int, altered: Model | None = None) -> list[str]:
+        """From this source's model, or from one that `Model.altered` made of it."""
+        file = altered.file if altered else self.file
         shares = np.asarray(file["strategy_share"])[np.asarray(file["state_strategy"])]
         starts = np.cumsum(shares * np.asarray(file["state_start"]))
-        return Sampler(file, self._tables, random.Random(seed).random).draw(count, starts.data)
+        arc_totals = _running_totals(np.array(file["arc_chance"]), file["state_first_arc"])
+        tables = self._tables | {"arc_totals": arc_totals.data}
+        return Sampler(file, tables, random.Random(seed).random).draw(count, starts.data)
 
     def words(self, name: str, count: int | None = None) -> list[str]:
         """A list's words, the likeliest first."""
@@ -102,12 +105,10 @@ class Source:
         chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)
         list_run = np.full(lists, -1, np.intc)
         list_run[file["run_list"]] = range(len(file["run_list"]))
-        arc_totals = _running_totals(np.array(file["arc_chance"]), file["state_first_arc"])
         return {
             **index_words(file["trie_entries"], file["trie_entry_counts"], lists, chances.data),
             "parents": self._parents,
             "list_run": list_run.data,
-            "arc_totals": arc_totals.data,
             "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel().data,
         }
 
@@ -120,5 +121,5 @@ def _running_totals(values: NDArray[np.float64], firsts: Any) -> NDArray[np.floa
 
 
 @cache
-def _shipped_source() -> Source:
+def shipped_source() -> Source:
     return Source(shipped_model())

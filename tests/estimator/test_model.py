@@ -1,4 +1,5 @@
 import math
+from array import array
 from collections import Counter
 from pathlib import Path
 
@@ -30,9 +31,8 @@ def test_a_seed_repeats_its_sample():
 
 
 def alone(strategy):
-    return shipped_model().with_shares(
-        [float(i == strategy) for i in range(len(FILE["strategy_share"]))]
-    )
+    shares = [float(i == strategy) for i in range(len(FILE["strategy_share"]))]
+    return shipped_model().altered({"strategy_share": array("d", shares)})
 
 
 def test_common_draws_occur_as_often_as_their_chances_say():

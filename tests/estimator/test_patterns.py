@@ -5,6 +5,7 @@ import time
 from base64 import b64encode
 
 import pytest
+import weak_kinds
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
 from keyaudit import estimate, guess_bits
@@ -23,14 +24,24 @@ YEAR = time.localtime().tm_year
         ("AKIA7QWERTZ12EXAMPLE", "documentation", "documentation key", 20),
         (f"Finance{YEAR}!", "corporate", "recent year", 24),
         ("Fußgängerzone1", "dictionary", "non-English word", 34),
-        ("shengrikuaile1314", "dictionary", "pinyin", 32),
+        ("shengrikuaile1314", "composed", "pinyin", 32),
         ("Ghtpbltyn2019", "dictionary", "Russian on Latin keys", 30),
         ("Maria.Garcia92", "name", "name", 36),
         ("2wsx3edc$RFV%TGB", "pattern", "keyboard walk", 28),
         ("qqqqwwwweeeerrrrtttt", "pattern", "keyboard walk", 26),
         ("m1n2o3p4q5r6", "pattern", "sequence", 26),
         ("AqBwCeDrEtFy", "pattern", "sequence", 30),
-        ("purple+purple+purple", "dictionary", "repeat", 30),
+        ("purple+purple+purple", "pattern", "repeat", 28),
+        ("Falcon8Falcon9Falcon10Falcon11", "pattern", "repeat", 28),
+        ("qwe234rty567uio890", "pattern", "sequence", 22),
+        ("&é\"'(azertQSDFG", "pattern", "keyboard walk", 28),
+        ("Monday, June 3, 1985", "date", "date", 36),
+        ("1988年10月5日", "date", "date", 28),
+        ("PHI=1.618033988749", "constant", "famous number", 26),
+        ("321yeknom", "leaked", "leaked password", 20),
+        ("9991yeknom", "composed", "leaked password", 32),
+        ("wir gehen heute nach hause", "sentence", "non-English word", 60),
+        ("woaixiaobao1314", "composed", "pinyin", 32),
         ("July 4th, 1976", "date", "date", 32),
         ("1.6180339887498948482", "constant", "famous number", 20),
         ("DontCountYourChickensBeforeTheyHatch", "phrase", "well-known phrase", 20),
@@ -100,3 +111,15 @@ def test_weak_cases_stay_near_their_bounds(shared):
         kind for kind, secret, bound, _ in rows if estimate(secret).guess_bits > float(bound) + 10
     ]
     assert len(over) <= len(rows) / 10
+
+
+def test_context_that_does_not_occur_changes_nothing():
+    secrets = [*FREQUENCY_LISTS["passwords"][:3000:10], "Summer2019!", "correct horse 42"]
+    assert (guess_bits(secrets, ["qvintell", "zorblax"]) == guess_bits(secrets)).all()
+
+
+@pytest.mark.parametrize("name", weak_kinds.KINDS)
+def test_a_typical_password_of_each_simple_attack_is_near_its_size(name):
+    bound, make = weak_kinds.KINDS[name]
+    rng = random.Random(5)
+    assert (guess_bits(make(rng) for _ in range(100)) > bound + 10).mean() <= 0.3

@@ -21,7 +21,7 @@ from wordlists.builder.ngrams import RUN_MODELS, run_tables
 from wordlists.builder.ranking import guess_numbers, lead_of_more_data, rank_tables
 from wordlists.builder.strategies import written_strategies
 from wordlists.builder.training import Counts, composed
-from wordlists.builder.weights import Weights, blend, fold, top, uniform
+from wordlists.builder.weights import Weights, blend, fold, respell, top, uniform
 
 HELD_OUT = 40_000  # Rare passwords of our largest leak. Those of other sites weigh as much again.
 ROUNDS = 5
@@ -53,6 +53,8 @@ def word_tables(passwords: Weights, fixed: dict[str, Weights]) -> Words:
     lists = {"leaked": passwords, **leaks.pieces(evidence), **fixed, **counted}
     modern = uniform(sources.written_words("endings.txt"))
     lists["ending"] = blend((0.88, lists["ending"]), (0.12, modern))
+    endings = blend((0.8, top(lists["ending"], 200)), (0.2, lists["year"]))
+    lists["reversed ending"] = respell(endings, lambda ending: ending[::-1])
     names = sorted([*COMPUTED_LISTS, *lists], key=list_reaches().__getitem__)
     ids = {name: index for index, name in enumerate(names)}
     # A run that no list holds looks like a rare run, or like a word or name from elsewhere.
@@ -108,8 +110,9 @@ def build() -> bytearray:
     counted, ranked = leaks.counted_leak(), leaks.ranked_leaks()
     passwords = leaks.leaked(counted, ranked)
     fixed = language_lists() | calendar_lists() | known_lists()
-    common = ["", *top(passwords, digests.PASSWORDS), *top(fixed["default"], 300)]
-    shared = character_tables() | {"digests": digests.digest_table(common)}
+    common = list(top(passwords, digests.PASSWORDS))
+    common[300:300] = ["", *top(fixed["default"], 300)]
+    shared = character_tables() | digests.digest_tables(common)
 
     say("Learning how passwords are composed")
     rare = [p for p, count in counted.items() if count == 2 and p in passwords]

@@ -44,6 +44,11 @@ def _month_names(locale: str) -> list[str]:
     ]
 
 
+def _day_names(locale: str) -> list[str]:
+    widths = ("wide", "abbreviated") if locale == "en" else ("wide",)
+    return [name for width in widths for name in get_day_names(width, locale=locale).values()]
+
+
 def _ordinal(day: int) -> str:
     return f"{day}{'th' if 11 <= day <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
 
@@ -72,9 +77,9 @@ def calendar_lists() -> dict[str, Weights]:
         "day": blend((0.85, _numbers(31)), (0.15, uniform(map(_ordinal, range(1, 32))))),
         "month": _numbers(12),
         "month name": _named([*_month_names("en"), "sept"], *map(_month_names, LOCALES)),
-        "weekday": _named(
-            *(list(get_day_names("wide", locale=c).values()) for c in ("en", *LOCALES))
-        ),
+        "weekday": _named(*map(_day_names, ("en", *LOCALES))),
+        "article": {"the ": 4, "le ": 1, "el ": 1, "den ": 1},
+        "weekday separator": {", ": 5, " ": 4, ",": 0.3, "-": 0.3, "_": 0.3},
         "date separator": {
             "/": 4,
             "-": 4,
@@ -84,12 +89,12 @@ def calendar_lists() -> dict[str, Weights]:
             ". ": 1,
             "_": 1,
             " de ": 0.3,
-            " of ": 0.3,
+            " of ": 1.5,
             ",": 0.3,
-            **dict.fromkeys("年月日", 0.3),
         },
+        "date mark": uniform([*"年月日년월일", "년 ", "월 "]),
         "time": blend(
-            (0.4, uniform(["t00:00:00", " 00:00:00", "t00:00:00z", "t00:00:00.000z"])),
+            (0.4, uniform(["t00:00:00", " 00:00:00", "t00:00:00z", "t00:00:00.000z", "t000000z"])),
             (0.6, uniform(lead + time for lead in " t" for time in clock)),
         ),
         "seconds": uniform(f":{second:02}{zone}" for second in range(60) for zone in ("", "z")),

@@ -106,10 +106,17 @@ def _steps(one: str, other: str, places: list[int]) -> int:
     step = ord(other) - ord(one)
     if one.isdigit() and other.isdigit():
         step = (step + 4) % 10 - 4  # Counting wraps round.
-    along_row = places[ord(other)] - places[ord(one)] if one.isalpha() and other.isalpha() else 0
+    on_keys = places[ord(one)] and not (one.isdigit() and other.isdigit())
+    along_row = places[ord(other)] - places[ord(one)] if on_keys else 0
     found = [step == 0, step == 1, step == -1, *(step == far for far in (2, -2, 3, -3, 4))]
     found += [along_row == 1, along_row == -1]
     return sum(Move.STAY.value << bit for bit, holds in enumerate(found) if holds)
+
+
+def _with_diaeresis(azerty: Graph) -> Graph:
+    """The package writes the diaeresis as a quotation mark, which has a key of its own."""
+    mended = {c: ["^¨" if key == '^"' else key for key in keys] for c, keys in azerty.items()}
+    return mended | {'"': mended["3"], "¨": mended["^"]}
 
 
 def _keyboards() -> dict[str, Any]:
@@ -117,6 +124,7 @@ def _keyboards() -> dict[str, Any]:
     [table] = [node.value for node in module.body if isinstance(node, ast.Assign)]
     graphs = sources.read_json("@zxcvbn-ts/language-common", "src/adjacencyGraphs.json")
     graphs |= ast.literal_eval(table)
+    graphs["azerty"] = _with_diaeresis(graphs["azerty"])
     neighbours = bytearray(KEY_CODES * KEY_CODES)
     for layout, name in enumerate(LAYOUT_BITS):
         for character, keys in graphs[name].items():

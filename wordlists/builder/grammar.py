@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from keyaudit.estimator.engine.codes import STOP_LENGTHS, Case, Reach
 
 END = "end"
-LIKE_FIRST_CHANCE = 0.4
+LIKE_FIRST_CHANCE = 0.7
 
 
 class Casing(NamedTuple):

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 import mpmath
 
@@ -16,23 +17,33 @@ SYMBOLS = "!@#$*.?_-+&%=/,;:~^()<>[]{}|\\'\"` "  # The commonest first.
 BIP39_LANGUAGES = ("english", "spanish", "french", "italian", "portuguese", "czech")
 
 
-def _constants() -> Iterator[tuple[str, float]]:
-    mpmath.mp.dps = CONSTANT_DIGITS + 20
+def _named_constants() -> dict[str, Any]:
+    """The most famous first."""
     named = {"pi": mpmath.pi, "e": mpmath.e, "phi": mpmath.phi, "tau": 2 * mpmath.pi}
     named |= {"gamma": mpmath.euler, "catalan": mpmath.catalan, "zeta3": mpmath.apery}
     named |= {f"sqrt{n}": mpmath.sqrt(n) for n in (2, 3, 5, 7, 10)}
-    named |= {f"ln{n}": mpmath.log(n) for n in (2, 10)} | {"log2": mpmath.log10(2)}
-    for fame, (name, value) in enumerate(named.items(), 1):
+    return named | {f"ln{n}": mpmath.log(n) for n in (2, 10)} | {"log2": mpmath.log10(2)}
+
+
+def _constant_names() -> Weights:
+    names = [*_named_constants(), "π", "φ", "√2", "sqrt(2)", "root2", "euler", "goldenratio"]
+    joiners = {"": 4, "=": 4, " = ": 1, "is": 1, ":": 1, "_": 1, "-": 1, " ": 1}
+    return {
+        name + joiner: fame * share
+        for name, fame in zipf(names, 1, 2).items()
+        for joiner, share in joiners.items()
+    }
+
+
+def _constants() -> Iterator[tuple[str, float]]:
+    mpmath.mp.dps = CONSTANT_DIGITS + 20
+    for fame, value in enumerate(_named_constants().values(), 1):
         whole, fraction = mpmath.nstr(+value, CONSTANT_DIGITS + 10).split(".")
         for size in range(4, CONSTANT_DIGITS):
             weight = 1 / (fame * size)
             rounded = mpmath.nstr(+value, size + (whole != "0"), strip_zeros=False).split(".")[1]
             for digits in dict.fromkeys([fraction[:size], rounded]):
-                for mark in (".", "", ","):
-                    yield whole + mark + digits, weight
-                    if size < 64 and fame <= 10:
-                        yield name + whole + mark + digits, weight / 4
-                        yield f"{name}={whole}{mark}{digits}", weight / 4
+                yield from ((whole + mark + digits, weight) for mark in (".", "", ","))
             if size >= 6:
                 yield from ((fraction[skip : skip + size], weight / 8) for skip in range(10))
 
@@ -92,7 +103,6 @@ def _documentation_keys() -> Weights:
 
 def known_lists() -> dict[str, Weights]:
     either_case = dict.fromkeys(string.ascii_lowercase, 2.0)  # Each stands for its capital too.
-    web = dict(line.split(": ", 1) for line in sources.written_lines("web.txt"))
     return {
         "default": _defaults(),
         "documentation": _documentation_keys(),
@@ -100,14 +110,17 @@ def known_lists() -> dict[str, Weights]:
         "template word": zipf(sources.written_words("template-words.txt"), 0.7),
         "phrase": _phrases(),
         "constant": tally([*_constants(), *_number_series()]),
+        "constant name": _constant_names(),
         "office word": with_plain_spellings(
             zipf(sources.written_words("office-words.txt"), 0.7, 4)
         ),
-        **{name: zipf(words.split(), 1, 2) for name, words in web.items()},
+        **{name: zipf(words, 1, 2) for name, words in sources.written_lists("web.txt").items()},
+        "lucky number": zipf(sources.written_lists("chinese.txt")["lucky number"], 1, 1),
         "symbol": zipf(SYMBOLS, 1.4, 1.5),
         "separator": {" ": 70, "-": 10, "_": 8, ".": 6, ", ": 4, ",": 1, "+": 1},
         "full stop": {".": 8, "!": 8, "?": 3, "...": 1, "!!": 1, "!!!": 1},
-        "bracket": uniform([*"<>[]{}()%$*", "{{", "}}", "${", "__", "<<", ">>", "***"]),
+        "bracket": zipf([*"<[{", "{{", "${", *"(%$*", "__", "<<", "***"], 1, 2),
+        "closing bracket": zipf([*">}]", "}}", *")%$*", "__", ">>", "***"], 1, 2),
         "name joiner": {".": 4, "_": 3, "-": 1, " ": 1},
         "at sign": {"@": 1},
         "slash": {"/": 1},

@@ -48,6 +48,7 @@ LATIN_SCRIPT = {
 RARE_WORDS = {"en": (12.0, 330)} | dict.fromkeys(["es", "de", "fr", "pt", "it", "nl"], (2.0, 90))
 RARE_WORDS |= dict.fromkeys(["pl", "tr", "id", "sv", "nb", "da", "fi", "ro", "fil"], (0.7, 35))
 PAIRED_LANGUAGES = ("es", "de", "fr", "pt", "it", "nl", "pl", "tr", "id")
+PROSE_LISTS = {code: f"prose {code}" for code in (*PAIRED_LANGUAGES, "ru")}
 ROMANISED = {"ru": 20, "uk": 6, "el": 5, "bg": 3, "hi": 5, "ko": 4}
 OWN_SCRIPT = {
     "ru": 30,
@@ -63,6 +64,7 @@ OWN_SCRIPT = {
 }
 _WORD = re.compile(r"[^\x00-@\[-`{-\x7f]+(?:'[a-z]+)?")
 SHORTEST_WORD = 4  # Shorter ones are covered as initials, and would only slow the parser.
+SHORT_WORD_RANKS = {1: 40, 2: 300, 3: 3_000}  # By length.
 GERMAN_DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 # Packages of names, and the files in which the commonest come first.
 NAME_PACKAGES = (
@@ -138,7 +140,7 @@ def russian_on_latin_keys(names: Weights) -> Weights:
     return respell(words, lambda w: keys if (keys := w.translate(RUSSIAN_KEYS)).isascii() else "")
 
 
-def pinyin(names: Weights) -> Weights:
+def pinyin_lists(names: Weights) -> dict[str, Weights]:
     characters = sources.read_json("pypinyin", "pinyin_dict.json")
     phrases = sources.read_json("pypinyin", "phrases_dict.json")
 
@@ -149,7 +151,10 @@ def pinyin(names: Weights) -> Weights:
         return plain(re.sub("[üǖǘǚǜ]", "v", "".join(readings[0] for readings in syllables)))
 
     words = flatten(top(frequencies("zh"), 60_000), 0.7)
-    return blend((0.7, respell(words, spell)), (0.3, respell(names, spell)))
+    single = blend((0.7, respell(words, spell)), (0.3, respell(names, spell)))
+    spoken = zipf(sources.written_lists("chinese.txt")["spoken pinyin"], 1, 1)
+    prose = blend((0.55, respell(top(frequencies("zh"), 8_000), spell)), (0.45, spoken))
+    return {"pinyin": _long_enough(single, 2), "pinyin prose": _long_enough(prose, 2)}
 
 
 def _listed(language: str, name: str) -> list[str]:
@@ -222,16 +227,25 @@ def _long_enough(words: Weights, shortest: int) -> Weights:
     return {w: weight for w, weight in words.items() if len(w) >= shortest or not w.isascii()}
 
 
+def running_text(language: str, count: int) -> Weights:
+    """Beyond the commonest, short entries are abbreviations, which would only slow the parser."""
+    ranked = top(frequencies(language), count).items()
+    return {
+        word: weight
+        for rank, (word, weight) in enumerate(ranked)
+        if rank < SHORT_WORD_RANKS.get(len(word), count)
+    }
+
+
 def language_lists() -> dict[str, Weights]:
     given, family = names(family=False), names(family=True)
     english = blend(
         (0.85, as_password_words("en", 150_000)), (0.15, zipf(zxcvbn_list("us_tv_and_film")))
     )
-    prose = top(frequencies("en"), 30_000)
-    other_prose = [
-        (1.0, top(frequencies(code), 5_000))
-        for code in ("es", "de", "fr", "pt", "it", "nl", "pl", "id", "tr", "ru")
-    ]
+    prose = running_text("en", 30_000)
+    other_prose = {
+        name: with_plain_spellings(running_text(code, 6_000)) for code, name in PROSE_LISTS.items()
+    }
     leads = [(LATIN_SCRIPT[c], flatten(top(frequencies(c), 400), 0.6)) for c in PAIRED_LANGUAGES]
     nouns = [(LATIN_SCRIPT[c], as_password_words(c, 15_000)) for c in PAIRED_LANGUAGES]
     lists = {
@@ -248,9 +262,9 @@ def language_lists() -> dict[str, Weights]:
     for name in ("common word", "given name", "surname"):
         lists[name] = _long_enough(lists[name], SHORTEST_WORD - 1)
     return lists | {
-        "pinyin": _long_enough(pinyin(blend((1, given), (2, family))), 2),
+        **pinyin_lists(blend((1, given), (2, family))),
+        **other_prose,
         "prose": blend((0.8, prose), (0.2, respell(prose, plain))),
-        "foreign prose": with_plain_spellings(blend(*other_prose)),
         "foreign lead": _long_enough(respell(blend(*leads), plain), 2),
         "foreign noun": _long_enough(respell(blend(*nouns), plain), SHORTEST_WORD - 1),
         "word pair": word_pairs(40_000),

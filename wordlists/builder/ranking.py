@@ -29,7 +29,7 @@ Lead = tuple[
 
 
 def _table(model: Model, shares: Sequence[float]) -> NDArray[np.float64]:
-    model = model.with_shares(shares)
+    model = model.altered({"strategy_share": array("d", shares)})
     bits = np.sort(model.rate_all(Source(model).draw(SAMPLES, seed=0), guessing=False))
     ranks = np.logaddexp2.accumulate(bits) - np.log2(SAMPLES)
     # Half a row's slack puts a password after the others of its own chance.

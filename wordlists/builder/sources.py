@@ -27,6 +27,11 @@ def written_words(name: str) -> list[str]:
     return " ".join(written_lines(name)).split()
 
 
+def written_lists(name: str) -> dict[str, list[str]]:
+    lines = (line.split(": ", 1) for line in written_lines(name))
+    return {title: words.split() for title, words in lines}
+
+
 def written_phrases(name: str) -> list[str]:
     return " | ".join(written_lines(name)).split(" | ")
 

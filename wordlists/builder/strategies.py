@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from keyaudit.estimator.engine.codes import Reach
 from wordlists.builder.grammar import END, VERBATIM, Casing, State, Strategy
+from wordlists.builder.languages import PROSE_LISTS
 
 MOSTLY_SMALL = Casing(0.72, 0.22, 0.05, 0.01)
 MOSTLY_TITLE = Casing(0.12, 0.84, 0.03, 0.01)
@@ -59,7 +60,8 @@ def dictionary() -> Strategy:
         "russian keys": 2,
     }
     states = _each(words, ENDS, MOSTLY_SMALL) | _endings()
-    return Strategy("dictionary", words, states, share=0.01, handicap=1)
+    states["lead"] = State("reversed ending", words)
+    return Strategy("dictionary", {**words, "lead": 2}, states, share=0.01, handicap=1)
 
 
 def pronounceable() -> Strategy:
@@ -154,36 +156,57 @@ def padded() -> Strategy:
 
 def known_text() -> Strategy:
     ends = {END: 0.8, "ending": 0.1, "recent year": 0.02, "symbol": 0.08}
-    start = {"default": 4, "documentation": 1, "placeholder": 1, "phrase": 3, "constant": 1}
+    start = {"default": 4.0, "documentation": 1, "placeholder": 1, "phrase": 3, "constant": 1}
     states = (
         _each(["default", "documentation"], ends)
         | _each(["placeholder", "phrase", "constant"], ends, Casing(0.55, 0.3, 0.1, 0.05))
+        | _each(["constant name"], {"constant": 1}, EITHER, {})
         | _endings()
     )
+    start["constant name"] = 0.3
     return Strategy("known", start, states, share=0.0005, handicap=3)
 
 
 def sentence() -> Strategy:
+    """English that keeps to separators between its words, or to none."""
     words = {"prose": 0.6, "word pair": 0.4}
-    onward = {"separator": 0.55, "prose": 0.14, "word pair": 0.08}
+    tight = {f"tight {name}": 0.78 * share for name, share in words.items()}
     ends = {END: 0.15, "full stop": 0.04, "ending": 0.03}
     joined = {"joiner": 0.15}
-    foreign = {"foreign separator": 0.5, "foreign prose": 0.25}
-    states = {
-        **{
-            f"first {name}": State(name, onward, Casing(0.55, 0.41, 0.03, 0.01), joined)
-            for name in words
-        },
-        **_each(words, onward | ends, LATER_WORD, joined),
-        "separator": State("separator", words),
-        "joiner": State("joiner", words),
-        "foreign prose": State("foreign prose", foreign | ends, MOSTLY_SMALL),
-        "foreign separator": State("separator", {"foreign prose": 1}),
-        "full stop": State("full stop", {END: 0.85, "ending": 0.15}),
-        "ending": State("ending", {END: 1}),
-    }
-    start = {"first prose": 0.5, "first word pair": 0.35, "foreign prose": 0.15}
+    states = _each(["separator", "joiner"], words, extra={})
+    for name in words:
+        opening = Casing(0.55, 0.41, 0.03, 0.01)
+        states[f"first {name}"] = State(name, {"separator": 0.78, **tight}, opening, joined)
+        states[name] = State(name, {"separator": 0.78, **ends}, LATER_WORD, joined)
+        states[f"tight {name}"] = State(name, {"separator": 0.01, **tight, **ends}, LATER_WORD)
+    states["full stop"] = State("full stop", {END: 0.85, "ending": 0.15})
+    states["ending"] = State("ending", {END: 1})
+    start = {f"first {name}": share for name, share in words.items()}
     return Strategy("sentence", start, states, share=0.002, reach=Reach.WORDY, handicap=1)
+
+
+def foreign_sentence() -> Strategy:
+    """Words of any one other language."""
+    states = _each(["full stop", "ending"], {END: 1}, extra={})
+    for words in PROSE_LISTS.values():
+        onward = {f"{words} separator": 0.3, words: 0.4}
+        ends = {END: 0.22, "full stop": 0.03, "ending": 0.05}
+        states[words] = State(words, onward | ends, Casing(0.8, 0.17, 0.02, 0.01))
+        states[f"{words} separator"] = State("separator", {words: 1})
+    start = dict.fromkeys(PROSE_LISTS.values(), 1)
+    return Strategy("sentence", start, states, share=0.0005, reach=Reach.WORDY, handicap=1)
+
+
+def chinese() -> Strategy:
+    """Pinyin words and the numbers that sound like words, run together, or after initials."""
+    words, numbers = "pinyin prose", "lucky number"
+    states = {
+        words: State(words, {words: 0.55, numbers: 0.15, END: 0.3}, Casing(0.96, 0.03, 0.01, 0)),
+        numbers: State(numbers, {numbers: 0.35, words: 0.05, "letters": 0.1, END: 0.5}),
+        "initials": State("initials", {numbers: 1}),
+        "letters": State("initials", {END: 1}),
+    }
+    return Strategy("composed", {words: 0.5, numbers: 0.3, "initials": 0.2}, states, handicap=1)
 
 
 def template() -> Strategy:
@@ -195,17 +218,17 @@ def template() -> Strategy:
         "first": State("template word", onward, EITHER, joined),
         "later": State(
             "template word",
-            {**onward, END: 0.14, "closing": 0.04, "ending": 0.02},
+            {**onward, END: 0.14, "closing": 0.08, "ending": 0.02},
             LATER_WORD,
             joined,
         ),
         "separator": State("separator", {"later": 1}),
         "joiner": State("joiner", {"later": 0.99, "ending": 0.01}),
-        "closing": State("bracket", {END: 1}),
+        "closing": State("closing bracket", {END: 1}),
         "ending": State("ending", {END: 1}),
     }
     return Strategy(
-        "placeholder", {"first": 0.8, "opening": 0.2}, states, reach=Reach.WORDY, handicap=3
+        "placeholder", {"first": 0.7, "opening": 0.3}, states, reach=Reach.WORDY, handicap=2
     )
 
 
@@ -217,10 +240,9 @@ def date() -> Strategy:
         "mdy": (month, {"day": 1.0}, {"year": 1.0}),
     }
     orders["ymd"] = ({"year": 1.0}, month, {"day": 1.0})
-    ends = {END: 0.84, "time": 0.05, "symbol": 0.1, "last": 0.01}
+    ends = {END: 0.75, "time": 0.15, "symbol": 0.1}
     states = {
         "time": State("time", {END: 0.6, "seconds": 0.4}, EITHER),
-        "last": State("date separator", {END: 1}),
         "seconds": State("seconds", {END: 1}, EITHER),
         "symbol": State("symbol", {END: 1}),
     }
@@ -231,20 +253,21 @@ def date() -> Strategy:
             entry = {f"{order} {name}": weight for name, weight in lists.items()}
             states |= {f"{order} {name}": State(name, then, EITHER) for name in lists}
             if place:
-                states[f"{order} gap {place}"] = State("date separator", entry)
+                states[f"{order} gap {place}"] = State("date separator", entry, LATER_WORD)
                 then = {f"{order} gap {place}": 2.0, **entry}
         first |= entry
     states["name"] = State("given name", {**first, "gap": 1}, MOSTLY_SMALL)
-    states["weekday"] = State("weekday", {"gap": 1}, EITHER)
     states["gap"] = State("date separator", first)
-    return Strategy(
-        "date",
-        {**first, "name": 0.3, "weekday": 0.1},
-        states,
-        share=0.001,
-        handicap=1,
-        reach=Reach.WORDY,
-    )
+    spoken = {"dmy day": 0.5, "mdy month name": 0.4, "article": 0.1}
+    states["weekday"] = State("weekday", {"pause": 1, **spoken}, MOSTLY_TITLE)
+    states["pause"] = State("weekday separator", spoken)
+    states["article"] = State("article", {"dmy day": 1}, EITHER)
+    # In Chinese, Japanese and Korean a mark follows each field.
+    for field, following in (("year", "marked month"), ("month", "marked day"), ("day", END)):
+        states[f"marked {field}"] = State(field, {f"{field} mark": 1})
+        states[f"{field} mark"] = State("date mark", {following: 1})
+    start = {**first, "name": 0.3, "weekday": 0.5, "article": 0.2, "marked year": 0.2}
+    return Strategy("date", start, states, share=0.001, handicap=1, reach=Reach.WORDY)
 
 
 def address() -> Strategy:
@@ -265,7 +288,7 @@ def address() -> Strategy:
         "domain ending": State("domain ending", after_host, LATER_WORD),
         "slash": State("slash", {END: 0.3, "path": 0.4, "page": 0.3}),
         "path": State("common word", {END: 0.7, "slash": 0.3}, LATER_WORD),
-        "page": State("role", {END: 0.8, "slash": 0.2}, LATER_WORD),
+        "page": State("page", {END: 0.7, "slash": 0.3}, LATER_WORD),
         "ending": State("ending", {END: 1}),
     }
     start = {
@@ -291,6 +314,18 @@ def pattern() -> Strategy:
     states["prefix"] = State("key prefix", {"character": 0.5, "walk": 0.5})
     start = {"character": 1, "walk": 1, "prefix": 1}
     return Strategy("pattern", start, states, counted=True)
+
+
+def repeated() -> Strategy:
+    """A word or a leaked password said again and again, perhaps with a separator or a counter."""
+    words = ["common word", "foreign", "given name", "leaked number", "leaked base"]
+    words += ["short stem", "stem", "long stem"]
+    gaps = {"joiner": 0.5, "digit or symbol": 0.5, "symbol": 0.5}
+    states = _each(words, {"echo": 1, **gaps}, Casing(1, 0.6, 0.3, 0), {})
+    states |= _each(gaps, {"echo": 1}, extra={})
+    states["echo"] = State("echo", {END: 1, "seed": 0.5})
+    states["seed"] = State("seed", {END: 1})
+    return Strategy("pattern", dict.fromkeys(words, 1), states, counted=True, reach=Reach.WORDY)
 
 
 def generated() -> Strategy:
@@ -333,6 +368,8 @@ def written_strategies() -> list[Strategy]:
         padded(),
         known_text(),
         sentence(),
+        foreign_sentence(),
+        chinese(),
         template(),
         date(),
     ]
@@ -341,4 +378,4 @@ def written_strategies() -> list[Strategy]:
     drawn.append(diceware("diceware", 0))
     # People and other generators pick unrelated words from the dictionary at large.
     drawn.append(replace(diceware("common word", 0.1), name="composed"))
-    return [*chosen, address(), generated(), pattern(), *drawn]
+    return [*chosen, address(), generated(), pattern(), repeated(), *drawn]

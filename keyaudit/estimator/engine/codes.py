@@ -22,8 +22,9 @@ KEY_ROW = 32
 SHIFTED = 1 << 12
 KEY_CODES = 256
 NOT_A_DIGIT = 255
-# A digest is stored as its first bytes, then its password's rank in two bytes.
-DIGEST_PREFIX = 6
+# A digest is stored as its first two bytes, its next four, and log2 of its password's rank.
+DIGEST_TAIL = 4
+DIGEST_RANK_STEPS = 4
 
 
 class Case(IntFlag):

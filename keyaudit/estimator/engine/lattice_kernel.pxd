@@ -1,6 +1,7 @@
 cimport cython
+from libc.math cimport exp2
 
-cdef int LOWER, TITLE, UPPER, LIKE_FIRST, WORDY_LETTERS
+cdef int LOWER, TITLE, UPPER, LIKE_FIRST, WORDY_LETTERS, WORDY_LENGTH
 
 @cython.final
 cdef class Lattice:
@@ -16,13 +17,17 @@ cdef class Lattice:
     cdef double mixed
     cdef bint guessing, wordy, patterned
 
-    @cython.locals(known=bint, capital=bint, cased=bint, others=int, words=int)
+    @cython.locals(known=bint, capital=bint, cased=bint, digit=bint, after_digit=bint)
+    @cython.locals(others=int, words=int, numbers=int)
     cdef void prepare(self, int length, bint guessing) noexcept nogil
     cdef bint is_capital(self, int at) noexcept nogil
     cdef bint is_letter(self, int at) noexcept nogil
     cdef void select(self, int start, int end, int free_capitals) noexcept nogil
     cdef void select_uncased(self, int start, int end) noexcept nogil
     cdef void add(self, int word_list, double chance, int tricks) noexcept nogil
+    cdef void add_pattern(
+        self, int start, int end, int word_list, double bits, int tricks
+    ) noexcept nogil
     cdef inline void offer(self, int word_list, double chance) noexcept nogil
     cdef void close(self, int tricks) noexcept nogil
     cdef int holds(self, int edge, int word_list) noexcept nogil

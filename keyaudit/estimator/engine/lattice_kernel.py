@@ -7,15 +7,21 @@ While `guessing` is off, the edges are exactly those that the sampler can draw.
 
 from array import array
 
+import cython
+
 from keyaudit.estimator.engine.buffers import doubles, integers
 from keyaudit.estimator.engine.codes import MAX_LENGTH, Case
 from keyaudit.estimator.engine.model_file import ModelFile
+
+if not cython.compiled:
+    from math import exp2
 
 LOWER: int = Case.LOWER.value
 TITLE: int = Case.TITLE.value
 UPPER: int = Case.UPPER.value
 LIKE_FIRST: int = Case.LIKE_FIRST.value
 WORDY_LETTERS: int = 10
+WORDY_LENGTH: int = 16
 
 
 class Lattice:
@@ -50,6 +56,8 @@ class Lattice:
         self.patterned = False
         others = 0
         words = 0
+        numbers = 0
+        after_digit = False
         for at in range(length):
             code = self.text[at]
             known = code < len(self.lower)
@@ -59,11 +67,14 @@ class Lattice:
             self.capitals[at + 1] = self.capitals[at] + capital
             self.letters[at + 1] = self.letters[at] + (1 if cased else 0)
             self.last_edge[at + 1] = -1
-            others += not (cased or 48 <= code <= 57)
+            digit = 48 <= code <= 57
+            others += not (cased or digit)
+            numbers += digit and not after_digit
+            after_digit = digit
             words += cased and (at == 0 or not self.is_letter(at - 1))
-        # A few letters, with digits and perhaps one symbol, are no sentence, address or date.
+        # A few letters, with a number and perhaps one symbol, are no sentence, address or date.
         self.wordy = others > 1 or (others and words > 1) or self.letters[length] >= WORDY_LETTERS
-        self.wordy |= not guessing
+        self.wordy |= length >= WORDY_LENGTH or (numbers == 2 and length >= 9) or not guessing
         self.reach = self.wordy + (not guessing)  # A Reach.
         self.next_letter[length] = length
         for at in range(length - 1, -1, -1):
@@ -111,6 +122,13 @@ class Lattice:
         """Add an edge of one token."""
         self.offer(word_list, chance)
         self.close(tricks)
+
+    def add_pattern(self, start: int, end: int, word_list: int, bits: float, tricks: int) -> None:
+        """Add a token that no list holds, at the bits that it takes to describe."""
+        if bits < 500:
+            self.patterned = True
+            self.select_uncased(start, end)
+            self.add(word_list, exp2(-bits), tricks)
 
     def offer(self, word_list: int, chance: float) -> None:
         """Put a token on the next edge, if any state could draw it there.

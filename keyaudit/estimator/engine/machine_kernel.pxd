@@ -3,7 +3,8 @@ from libc.math cimport log2
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 
-cdef int NOT_A_DIGIT, DIGEST_PREFIX, DIGEST_RECORD
+cdef int NOT_A_DIGIT, DIGEST_TAIL, AFTER_EXAMPLE
+cdef double DIGEST_RANK_STEPS, UNFIT
 
 @cython.final
 cdef class MachineMade:
@@ -11,7 +12,9 @@ cdef class MachineMade:
     cdef const int[::1] alphabets_of, script_first
     cdef const int[::1] script_class
     cdef const double[::1] alphabet_bits, alphabet_doubt, class_size
-    cdef const unsigned char[::1] digit_values, digests, uuid_layout
+    cdef const unsigned char[::1] digit_values, digest_tails, digest_ranks
+    cdef const unsigned char[::1] uuid_layout, example_mark
+    cdef const unsigned short[::1] digest_heads
     cdef unsigned char[::1] decoded
     cdef int[::1] stamps
     cdef int prefix_list, stamp, prefix, decoded_size
@@ -29,7 +32,8 @@ cdef class MachineMade:
     cdef double _uuid_bits(self, int start) noexcept nogil
     cdef int _unpadded_end(self) noexcept nogil
     cdef inline int _digit(self, int width, int at) noexcept nogil
-    cdef bint decode(self, int width) noexcept nogil
+    cdef bint decode(self, int width, bint text_only) noexcept nogil
     cdef bint decoded_is_text(self) noexcept nogil
-    @cython.locals(high=int)
-    cdef int digest_rank(self) noexcept nogil
+    @cython.locals(count=int)
+    cdef double digest_bits(self) noexcept nogil
+    cdef bint is_example_key(self) noexcept nogil

@@ -14,8 +14,10 @@ if not cython.compiled:
     from math import log2
 
 NOT_A_DIGIT: int = codes.NOT_A_DIGIT
-DIGEST_PREFIX: int = codes.DIGEST_PREFIX
-DIGEST_RECORD: int = codes.DIGEST_PREFIX + 2
+DIGEST_TAIL: int = codes.DIGEST_TAIL
+DIGEST_RANK_STEPS: float = codes.DIGEST_RANK_STEPS
+AFTER_EXAMPLE: int = len("SECRETKEY")
+UNFIT: float = 1e9  # The bits of a generator that could not have made the secret.
 
 
 class MachineMade:
@@ -28,7 +30,10 @@ class MachineMade:
         self.script_class = model["script_class"]
         self.class_size = model["class_size"]
         self.digit_values: Sequence[int] = model["digit_values"]
-        self.digests: Sequence[int] = model["digests"]
+        self.digest_heads = model["digest_heads"]
+        self.digest_tails = model["digest_tails"]
+        self.digest_ranks: Sequence[int] = model["digest_ranks"]
+        self.example_mark = b"EXAMPLE"
         self.prefix_list = model.list_id("key prefix")
         self.uuid_layout = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
         self.decoded = integers(codes.MAX_LENGTH, "B")
@@ -84,8 +89,8 @@ class MachineMade:
                 code = self.lattice.text[at]
                 fitting &= self.alphabets_of[code] if code < 128 else 0
                 count += 1
-        bits = 1e9
-        least_doubted = 1e9
+        bits = UNFIT
+        least_doubted = UNFIT
         for alphabet in range(len(self.alphabet_bits)):
             size = count * self.alphabet_bits[alphabet]
             if fitting >> alphabet & 1 and size + self.alphabet_doubt[alphabet] < least_doubted:
@@ -94,7 +99,7 @@ class MachineMade:
         if start == 0 and (count >= 22 or end < self.lattice.length):
             for width in range(5, 7):
                 # Whole bytes leave the last digit partly empty.
-                if self.decode(width) and bits - 8 * self.decoded_size < width:
+                if self.decode(width, False) and bits - 8 * self.decoded_size < width:
                     bits = min(bits, 8.0 * self.decoded_size)
         return bits
 
@@ -105,11 +110,11 @@ class MachineMade:
         for at in range(self.lattice.length):
             code = self.lattice.text[at]
             if code >= 128:
-                return 1e9
+                return UNFIT
             distinct += self.stamps[code] != self.stamp
             self.stamps[code] = self.stamp
         if distinct == 1 or 3 * distinct > self.lattice.length:
-            return 1e9
+            return UNFIT
         bits = self.lattice.length * log2(distinct) + log2(self.lattice.length)
         for chosen in range(distinct):
             bits += log2((self.pool - chosen) / (chosen + 1))
@@ -142,13 +147,13 @@ class MachineMade:
         if self.lattice.length - start == 38 and self.lattice.text[start] == 123:
             start += 1  # In braces.
         elif self._unpadded_end() - start != 36:
-            return 1e9
+            return UNFIT
         for index in range(36):
             if self.uuid_layout[index] == 45:
                 if self.lattice.text[start + index] != 45:
-                    return 1e9
+                    return UNFIT
             elif self._digit(4, start + index) == NOT_A_DIGIT:
-                return 1e9
+                return UNFIT
         if not 8 <= self._digit(4, start + 19) <= 11:
             return 128.0
         version = self._digit(4, start + 14)
@@ -169,7 +174,7 @@ class MachineMade:
         code = self.lattice.text[at]
         return self.digit_values[(width - 4) * 128 + code] if code < 128 else NOT_A_DIGIT
 
-    def decode(self, width: int) -> bool:
+    def decode(self, width: int, text_only: bool) -> bool:
         """Read the secret as hex, base32 or base64 (`width` 4, 5 or 6) into `decoded`."""
         start = 0
         if width == 4 and self.lattice.text[0] == 48 and self.lattice.folded[1] == 120:
@@ -187,6 +192,8 @@ class MachineMade:
                 pending_bits -= 8
                 self.decoded[size] = pending >> pending_bits
                 pending &= (1 << pending_bits) - 1
+                if text_only and not 10 <= self.decoded[size] < 127:
+                    return False
                 size += 1
         self.decoded_size = size
         return size >= 3 and pending == 0 and pending_bits < width
@@ -200,22 +207,37 @@ class MachineMade:
             printable += 1
         return printable == self.decoded_size
 
-    def digest_rank(self) -> int:
-        """The rank of the common password whose digest is in `decoded`, or 0."""
+    def digest_bits(self) -> float:
+        """log2 of the rank of the common password whose digest is in `decoded`, or UNFIT."""
         if self.decoded_size not in (16, 20, 28, 32, 48, 64):
-            return 0
+            return UNFIT
+        head = self.decoded[0] << 8 | self.decoded[1]
         low = 0
-        high = len(self.digests) // DIGEST_RECORD
-        while low < high:
-            middle = (low + high) >> 1
-            record = middle * DIGEST_RECORD
+        count = len(self.digest_heads)
+        while count > 1:
+            half = count >> 1
+            low += half if self.digest_heads[low + half - 1] < head else 0
+            count -= half
+        while low < len(self.digest_heads) and self.digest_heads[low] == head:
             same = 0
-            while same < DIGEST_PREFIX and self.digests[record + same] == self.decoded[same]:
+            tail = low * DIGEST_TAIL
+            while same < DIGEST_TAIL and self.digest_tails[tail + same] == self.decoded[2 + same]:
                 same += 1
-            if same == DIGEST_PREFIX:
-                return self.digests[record + same] << 8 | self.digests[record + same + 1]
-            if self.digests[record + same] < self.decoded[same]:
-                low = middle + 1
-            else:
-                high = middle
-        return 0
+            if same == DIGEST_TAIL:
+                return self.digest_ranks[low] / DIGEST_RANK_STEPS
+            low += 1
+        return UNFIT
+
+    def is_example_key(self) -> bool:
+        """Vendors end the keys in their manuals with EXAMPLE, or a few characters after it."""
+        end = self._unpadded_end()
+        for start in range(max(4, end - 7 - AFTER_EXAMPLE), end - 6):
+            same = 0
+            while same < 7 and self.lattice.text[start + same] == self.example_mark[same]:
+                same += 1
+            if same == 7:
+                at = 0
+                while at < end and self._digit(6, at) != NOT_A_DIGIT:
+                    at += 1
+                return at == end
+        return False

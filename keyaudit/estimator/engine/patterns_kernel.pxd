@@ -1,7 +1,8 @@
 cimport cython
-from libc.math cimport exp2, log2
+from libc.math cimport log2
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
+from keyaudit.estimator.engine.series_kernel cimport SeriesMatcher
 
 cdef int KEY_ROW, KEY_CODES, SHIFTED, PERIOD_SHIFT, STEPPED, KEYBOARD, REVERSED
 cdef int MAX_PERIOD, MAX_WALK, COPY_SEED, NOWHERE, STAY, NEXT, BACK, FAR
@@ -9,6 +10,7 @@ cdef int MAX_PERIOD, MAX_WALK, COPY_SEED, NOWHERE, STAY, NEXT, BACK, FAR
 @cython.final
 cdef class PatternMatcher:
     cdef Lattice lattice
+    cdef SeriesMatcher series
     cdef const unsigned short[::1] keys, steps
     cdef const unsigned char[::1] is_keypad, neighbours
     cdef const double[::1] layout_bits
@@ -28,9 +30,10 @@ cdef class PatternMatcher:
     cdef void _walk(self, int start, int end, double bits) noexcept nogil
     cdef inline int _moves(self, int at, int period, bint keyboard) noexcept nogil
     cdef void _echoes(self, bint keyboard, double bits) noexcept nogil
+    @cython.locals(run=int, longest=int)
+    cdef inline int _longest_echo(self, int period) noexcept nogil
     cdef void _echo(self, int start, int end, int period, bint keyboard, double bits) noexcept nogil
     cdef void _mirrors(self) noexcept nogil
     cdef void _distant_copies(self) noexcept nogil
     @cython.locals(same=bint, added=bint)
     cdef void _joiners(self) noexcept nogil
-    cdef void _add(self, int start, int end, int word_list, double bits, int tricks) noexcept nogil

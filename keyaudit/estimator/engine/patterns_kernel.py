@@ -14,9 +14,10 @@ from keyaudit.estimator.engine import codes
 from keyaudit.estimator.engine.buffers import integers
 from keyaudit.estimator.engine.lattice_kernel import Lattice
 from keyaudit.estimator.engine.model_file import ModelFile
+from keyaudit.estimator.engine.series_kernel import SeriesMatcher
 
 if not cython.compiled:
-    from math import exp2, log2
+    from math import log2
 
 KEY_ROW: int = codes.KEY_ROW
 KEY_CODES: int = codes.KEY_CODES
@@ -38,6 +39,7 @@ NOWHERE: int = 1 << 24
 class PatternMatcher:
     def __init__(self, model: ModelFile, lattice: Lattice) -> None:
         self.lattice = lattice
+        self.series = SeriesMatcher(model, lattice)
         self.keys = model["layout_keys"]
         self.neighbours: Sequence[int] = model["layout_neighbours"]
         self.steps: Sequence[int] = model["alphabet_steps"]
@@ -59,6 +61,7 @@ class PatternMatcher:
         self._place_in_alphabet()
         self._echoes(False, 0.0)
         self._mirrors()
+        self.series.match()
         if self.lattice.length > MAX_PERIOD + COPY_SEED:
             self._distant_copies()
         layouts = self._promising_layouts()
@@ -90,7 +93,7 @@ class PatternMatcher:
             code = self.lattice.text[at]
             plain = 97 <= code <= 122 or 48 <= code <= 57
             bits = 5.8 if plain else 7.5 if code < 256 else 11.0
-            self._add(at, at + 1, self.seed_list, bits, 0)
+            self.lattice.add_pattern(at, at + 1, self.seed_list, bits, 0)
 
     def _place_in_alphabet(self) -> None:
         for at in range(self.lattice.length):
@@ -116,12 +119,13 @@ class PatternMatcher:
             if inside and self._touching(end - 1, end) >> layout & 1:
                 continue
             # The character before a walk may touch its first key by chance.
-            for first in range(start, min(start + 3, end - 3)):
+            for first in range(start, min(start + 3, end - 2)):
                 self._walk(first, end, self.layout_bits[layout])
             start = end
 
     def _walk(self, start: int, end: int, bits: float) -> None:
         bits += 8.5 + 2 * self.shifted[start]  # The first key and the first direction.
+        first_step = self.place[start + 1] - self.place[start]
         for at in range(start + 1, end):
             step = self.place[at] - self.place[at - 1]
             if at - start >= 2:
@@ -133,8 +137,8 @@ class PatternMatcher:
                     bits += 3.3
             if self.shifted[at] != self.shifted[at - 1]:
                 bits += 3
-            if at - start >= 3:
-                self._add(start, at + 1, self.walk_list, bits, 0)
+            if at - start >= 3 or (at - start == 2 and step == first_step):
+                self.lattice.add_pattern(start, at + 1, self.walk_list, bits, 0)
 
     def _moves(self, at: int, period: int, keyboard: bool) -> int:
         """A bit for each small step that leads here from one period back. See codes.Move."""
@@ -161,6 +165,8 @@ class PatternMatcher:
         for period in range(1 + keyboard, min(MAX_PERIOD, length - 2) + 1):
             shortest = 3 if period > 2 or keyboard else 2
             start = period
+            if not keyboard and self._longest_echo(period) < shortest:
+                continue
             for at in range(period, length + 1):
                 moves = self._moves(at, period, keyboard) if at < length else 0
                 if moves and (
@@ -170,6 +176,16 @@ class PatternMatcher:
                 if at - start >= shortest:
                     self._echo(start, at, period, keyboard, bits)
                 start = at if moves else at + 1
+
+    def _longest_echo(self, period: int) -> int:
+        """A quick upper bound, free of branches, that spares most secrets the search."""
+        run = longest = 0
+        for at in range(period, self.lattice.length):
+            one, other = self.place[at - period], self.place[at]
+            moves = self.steps[(one & 127) << 7 | other & 127] | (one | other) >> 7
+            run = (run + 1) * (moves != 0)
+            longest = max(longest, run)
+        return longest
 
     def _echo(self, start: int, end: int, period: int, keyboard: bool, bits: float) -> None:
         size = end - start
@@ -189,7 +205,8 @@ class PatternMatcher:
         for at in range(start, end):
             if (self.shifted[at] ^ self.shifted[at - period]) != toggled:
                 toggled ^= 1
-                bits += 3
+                # Shift is mostly held, or not, for the whole of a run of keys.
+                bits += 1.2 if keyboard and (at - start) % period == 0 else 3.0
                 tricks |= KEYBOARD if keyboard else 0
         if bits > 3 * size or (keyboard and not tricks):
             return
@@ -197,7 +214,7 @@ class PatternMatcher:
         bits += 1.5 * log2(1 + size / (1.0 * period))
         if size % period and (size + 1) % period:
             bits += 0.5 * log2(period)
-        self._add(start, end, self.echo_list, bits, tricks | period << PERIOD_SHIFT)
+        self.lattice.add_pattern(start, end, self.echo_list, bits, tricks | period << PERIOD_SHIFT)
 
     def _mirrors(self) -> None:
         """A stretch followed by itself backwards, with or without a middle character."""
@@ -212,7 +229,9 @@ class PatternMatcher:
                 ):
                     size += 1
                 if size >= 3:
-                    self._add(start, start + size, self.echo_list, 4 + log2(size), REVERSED)
+                    self.lattice.add_pattern(
+                        start, start + size, self.echo_list, 4 + log2(size), REVERSED
+                    )
 
     def _distant_copies(self) -> None:
         """Exact copies from further back than any period, found as LZ77 finds them."""
@@ -238,7 +257,9 @@ class PatternMatcher:
                 period = at - source
                 bits += 2 + log2(1 + source) + (1 if size % period == 0 else log2(size))
                 bits += 1.5 * log2(1 + size / (1.0 * period))
-                self._add(at, at + size, self.echo_list, bits, period << PERIOD_SHIFT)
+                self.lattice.add_pattern(
+                    at, at + size, self.echo_list, bits, period << PERIOD_SHIFT
+                )
                 covered = at + size
 
     def _joiners(self) -> None:
@@ -260,15 +281,11 @@ class PatternMatcher:
                     same &= self.lattice.text[start + index] == self.lattice.text[previous + index]
                 if same and not (size == 1 and self.lattice.text[start] in (32, 45, 46, 95)):
                     if not added:
-                        self._add(previous, previous + size, self.joiner_list, 0.0, 0)
-                    self._add(start, end, self.joiner_list, 0.0, 0)
+                        self.lattice.add_pattern(
+                            previous, previous + size, self.joiner_list, 0.0, 0
+                        )
+                    self.lattice.add_pattern(start, end, self.joiner_list, 0.0, 0)
                 added = same
                 previous = start
                 previous_size = size
             start = end + 1
-
-    def _add(self, start: int, end: int, word_list: int, bits: float, tricks: int) -> None:
-        if bits < 500:
-            self.lattice.patterned = True
-            self.lattice.select_uncased(start, end)
-            self.lattice.add(word_list, exp2(-bits), tricks)

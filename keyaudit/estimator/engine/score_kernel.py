@@ -25,9 +25,11 @@ TABLE_STEPS: int = codes.TABLE_STEPS
 RANDOM: int = codes.Shortcut.RANDOM.value
 ENCODED: int = codes.Shortcut.ENCODED.value
 DIGEST: int = codes.Shortcut.DIGEST.value
+EXAMPLE: int = codes.Shortcut.EXAMPLE.value
 MAX_WRAPPINGS: int = 3
 WRAPPING_BITS: float = 3.0  # Which encoding, its letter case or padding, and a line end.
 DIGEST_BITS: float = 5.0  # Which hash as well.
+EXAMPLE_BITS: float = 20.0  # A million keys in manuals.
 
 
 def shannon_bits(secret: str) -> float:
@@ -56,7 +58,7 @@ class Scorer:
         self.first_row: Sequence[int] = model["strategy_first_row"]
 
     def set_context(self, context: Trie | None) -> None:
-        self.words.has_context = context is not None
+        self.words.has_context = False
         self.words.context = self.words.lexicon if context is None else context
 
     def rate(self, secret: str) -> tuple[float, float, int, Any]:
@@ -74,10 +76,10 @@ class Scorer:
         self._parse(self._load(secret), False)
         return self.parser.trace(strategy)
 
-    def rate_batch(self, text: Any, lengths: Any, bits: Any, guessing: bool) -> None:
-        """Fill `bits` for secrets laid end to end: guess bits, or else -log2 of the chance."""
+    def rate_batch(self, text: Any, starts: Any, lengths: Any, bits: Any, guessing: bool) -> None:
+        """Fill `bits` for stretches of `text`: guess bits, or else -log2 of the chance."""
         with cython.nogil:
-            self._rate_batch(text, lengths, bits, guessing)
+            self._rate_batch(text, starts, lengths, bits, guessing)
 
     def _load(self, secret: str) -> int:
         length = 0
@@ -86,15 +88,13 @@ class Scorer:
             length += 1
         return length
 
-    def _rate_batch(self, text: Any, lengths: Any, bits: Any, guessing: bool) -> None:
-        offset = 0
+    def _rate_batch(self, text: Any, starts: Any, lengths: Any, bits: Any, guessing: bool) -> None:
         for index in range(len(lengths)):
             if cython.compiled and index % WARM_BATCH == 0:
-                self.words.warm(text, lengths, index, offset)
+                self.words.warm(text, starts, lengths, index)
             length = min(lengths[index], MAX_LENGTH)
             for at in range(length):
-                self.lattice.text[at] = text[offset + at]
-            offset += lengths[index]
+                self.lattice.text[at] = text[starts[index] + at]
             if guessing:
                 bits[index] = self._unwrap(self._guess(length))
             elif length:
@@ -105,6 +105,9 @@ class Scorer:
 
     def _parse(self, length: int, guessing: bool) -> None:
         self.lattice.prepare(length, guessing)
+        if self.words.context is not self.words.lexicon:
+            self.words.spot_context()
+            self.lattice.prepare(length, guessing)
         if not (guessing and self.words.match_leaked()):
             self.runs.match(self.lattice)
             self.words.match()
@@ -130,6 +133,9 @@ class Scorer:
                 if bits < best:
                     best = bits
                     self.attack = strategy
+        if best > EXAMPLE_BITS and self.machine.is_example_key():
+            best = EXAMPLE_BITS
+            self.attack = EXAMPLE
         return best
 
     def _guess_number(self, strategy: int, bits: float) -> float:
@@ -154,11 +160,12 @@ class Scorer:
         for depth in range(MAX_WRAPPINGS):
             inner = 0
             for width in range(4, 7):
-                if self.lattice.length < 6 or not self.machine.decode(width):
+                text_only = self.lattice.length * width < 128  # Too short for a digest.
+                if self.lattice.length < 6 or not self.machine.decode(width, text_only):
                     continue
-                rank = self.machine.digest_rank()
-                if rank and log2(rank) + DIGEST_BITS + depth * WRAPPING_BITS < best:
-                    best = log2(rank) + DIGEST_BITS + depth * WRAPPING_BITS
+                bits = self.machine.digest_bits() + DIGEST_BITS + depth * WRAPPING_BITS
+                if bits < best:
+                    best = bits
                     attack = DIGEST
                 if self.machine.decoded_is_text():
                     inner = self.machine.decoded_size

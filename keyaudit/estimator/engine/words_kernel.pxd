@@ -1,6 +1,7 @@
 cimport cython
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
+from keyaudit.estimator.engine.leet_kernel cimport LeetSwaps
 
 cdef int COST_BITS, LEET, REVERSED, JOINED, CONTEXT, FOUND_LIMIT, WARM_BATCH, SPACE
 
@@ -30,28 +31,34 @@ cdef class Trie:
 cdef class WordMatcher:
     cdef Lattice lattice
     cdef Trie lexicon, context
-    cdef const unsigned char[::1] leet_letter, leet_text, gaps, word_lists
-    cdef const int[::1] leet_first, leet_start, lists_in_reach
-    cdef const double[::1] leet_chance
-    cdef int any_list, leaked_list, symbol_list, origin, direction, tail, fetched, entry_limit
-    cdef int[::1] found_start, found_end, found_node, found_child, found_plain, splits, forks, budgets
+    cdef const unsigned char[::1] gaps, word_lists
+    cdef const int[::1] lists_in_reach
+    cdef LeetSwaps swaps
+    cdef int any_list, initials_list, leaked_list, symbol_list
+    cdef int origin, direction, tail, fetched, entry_limit
+    cdef int[::1] found_start, found_end, found_node, found_child, found_plain
+    cdef int[::1] splits, inside, forks, budgets
     cdef bint has_context
 
-    @cython.locals(count=int, fetched=int, code=int)
+    @cython.locals(count=int, fetched=int, code=int, depth=int)
     cdef void warm(
-        self, const int[::1] text, const int[::1] lengths, int first, Py_ssize_t offset
+        self, const int[::1] text, const int[::1] starts, const int[::1] lengths, int first
     ) noexcept nogil
+    cdef void spot_context(self) noexcept nogil
     cdef bint match_leaked(self) noexcept nogil
     cdef void match(self) noexcept nogil
+    cdef void _ready(self) noexcept nogil
     @cython.locals(near=bint)
     cdef void _any_character(self, int at) noexcept nogil
     cdef void _verbatim(self) noexcept nogil
     @cython.locals(node=int, plain=bint, whole=bint)
     cdef void _find_splits(self) noexcept nogil
     cdef bint _is_word(self, int node) noexcept nogil
-    @cython.locals(ends_word=bint, swappable=bint)
+    @cython.locals(swappable=bint)
+    cdef void _find_forks(self) noexcept nogil
+    @cython.locals(ends_word=bint)
     cdef void _search(self, Trie trie, int tricks) noexcept nogil
-    @cython.locals(found=int, starts=int, walk=int, first=int, last=int, fetched=int, spells=bint, disguised=bint)
+    @cython.locals(found=int, starts=int, walk=int, first=int, last=int, fetched=int, spells=bint, disguised=bint, buried=bint)
     cdef void _forwards(self, Trie trie, int tricks) noexcept nogil
     cdef inline int _onward(self, Trie trie, int walk) noexcept nogil
     cdef inline bint _spells(self, int code) noexcept nogil
@@ -70,4 +77,5 @@ cdef class WordMatcher:
         self, Trie trie, int node, int at, double chance, int tricks, int capitals
     ) noexcept nogil
     @cython.locals(tokens=Py_ssize_t, profile=Py_ssize_t, index=Py_ssize_t, readers=Py_ssize_t)
-    cdef inline void _emit(self, Trie trie, int node, double chance, int tricks) noexcept nogil
+    @cython.locals(read=bint)
+    cdef inline void _emit(self, Trie trie, int node, double chance, int tricks, int unwanted) noexcept nogil

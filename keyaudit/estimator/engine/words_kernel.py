@@ -8,6 +8,7 @@ from typing import Any
 from keyaudit.estimator.engine import codes
 from keyaudit.estimator.engine.buffers import integers, lookup_table
 from keyaudit.estimator.engine.lattice_kernel import Lattice
+from keyaudit.estimator.engine.leet_kernel import LeetSwaps
 from keyaudit.estimator.engine.model_file import ModelFile
 
 COST_BITS: int = codes.COST_BITS
@@ -117,35 +118,40 @@ class WordMatcher:
         self.found_plain = integers(FOUND_LIMIT + codes.MAX_LENGTH)
         self.word_lists = bytes(name in _WORD_LISTS for name in model.names["lists"])
         self.splits = integers(codes.MAX_LENGTH + 1)
+        self.inside = integers(codes.MAX_LENGTH + 1)
         self.forks = integers(codes.MAX_LENGTH + 1)
         self.budgets = integers(codes.MAX_LENGTH)
         self.lists_in_reach = model["lists_in_reach"]
+        self.initials_list = model.list_id("initials")
         self.leaked_list = model.list_id("leaked")
         self.gaps = _GAPS
-        self.leet_first = model["leet_first"]
-        self.leet_start = model["leet_start"]
-        self.leet_text = model["leet_text"]
-        self.leet_letter = model["leet_letter"]
-        self.leet_chance = model["leet_chance"]
+        self.swaps = LeetSwaps(model, lattice)
 
-    def warm(self, text: Any, lengths: Any, first: int, offset: int) -> None:
+    def warm(self, text: Any, starts: Any, lengths: Any, first: int) -> None:
         """Walk the next secrets of a batch side by side, so that their cache misses overlap."""
         count = min(WARM_BATCH, len(lengths) - first)
         for secret in range(count):
             self.found_node[secret] = 0
-            self.found_start[secret] = offset
-            offset += lengths[first + secret]
-            self.found_end[secret] = offset
         fetched = 0
-        for depth in range(10):
+        for depth in range(min(10, lengths[first] + 1)):
             for secret in range(count):
                 node = self.found_node[secret]
                 if node >= 0:
                     fetched ^= self.lexicon.entries[self.lexicon.first_entry(node)]
-                    at = self.found_start[secret] + depth
-                    code = text[at] & 0x7F | 32 if at < self.found_end[secret] else 0
+                    at = starts[first + secret] + depth
+                    code = text[at] & 0x7F | 32 if depth < lengths[first + secret] else 0
                     self.found_node[secret] = self.lexicon.step(node, code)
         self.fetched = fetched
+
+    def spot_context(self) -> None:
+        """Set `has_context` if a context word occurs. Words that do not change no figure.
+
+        This spoils the lattice, so prepare it again.
+        """
+        self.has_context = True
+        self._ready()
+        self._search(self.context, CONTEXT)
+        self.has_context = self.lattice.edges > 0
 
     def match_leaked(self) -> bool:
         """Add the whole secret alone, if it is a leaked password of small letters and digits.
@@ -170,17 +176,22 @@ class WordMatcher:
         return False
 
     def match(self) -> None:
-        # Lists are numbered by the Reach that first needs them, and a node's entries are in order.
-        self.entry_limit = self.lists_in_reach[self.lattice.reach] << COST_BITS
+        self._ready()
         for at in range(self.lattice.length):
             if not (self.lattice.guessing and 32 <= self.lattice.text[at] < 127):
                 self._any_character(at)
         if self.lattice.capitals[self.lattice.length]:
             self._verbatim()
-        self._find_splits()
         self._search(self.lexicon, 0)
         if self.has_context:
             self._search(self.context, CONTEXT)
+
+    def _ready(self) -> None:
+        # Lists are numbered by the Reach that first needs them, and a node's entries are in order.
+        self.entry_limit = self.lists_in_reach[self.lattice.reach] << COST_BITS
+        self._find_splits()
+        if self.lattice.guessing:
+            self._find_forks()
 
     def _any_character(self, at: int) -> None:
         """Gives every string a chance above zero. A guesser stays within one script."""
@@ -203,16 +214,22 @@ class WordMatcher:
                 return
             if self.lattice.capitals[at + 1]:
                 self.lattice.select_uncased(0, at + 1)
-                self._emit(self.lexicon, node, 1.0, 0)
+                self._emit(self.lexicon, node, 1.0, 0, -1)
 
     def _find_splits(self) -> None:
         """Mark where tokens may meet. A guesser does not cut up a short number or a listed word.
 
-        Readings of its pieces would add little to its chance, and take most of the time.
+        Nor does it look for initials `inside` a run of letters. Such readings would add little to
+        the chance, and take most of the time.
         """
         length = self.lattice.length
         for at in range(length + 1):
             self.splits[at] = True
+            self.inside[at] = (
+                self.lattice.guessing
+                and 0 < at < length
+                and self.lattice.letters[at + 1] == self.lattice.letters[at - 1] + 2
+            )
         start = 0
         while start < length and self.lattice.guessing and not self.has_context:
             end = start
@@ -238,7 +255,8 @@ class WordMatcher:
             chance += self.lexicon.chance(entry) * self.word_lists[entry >> COST_BITS]
         return chance > 0
 
-    def _search(self, trie: Trie, tricks: int) -> None:
+    def _find_forks(self) -> None:
+        """Mark where a walk may leave the text as it is typed."""
         length = self.lattice.length
         # Where the ending starts: digits, and symbols too after a word. It is seldom leetspeak.
         self.tail = length
@@ -247,18 +265,22 @@ class WordMatcher:
             or (self.lattice.letters[length] >= 5 and not self.lattice.is_letter(self.tail - 1))
         ):
             self.tail -= 1
-        for at in range(length):  # Where a walk may leave the text as it is typed.
-            code = self.lattice.folded[at]
-            swappable = code < 128 and self.leet_first[code] < self.leet_first[code + 1]
+        self.swaps.find(self.tail)
+        for at in range(length):
+            swappable = self.swaps.first[at] < self.swaps.first[at + 1]
             self.forks[at] = self.lattice.wordy | (swappable & (at < self.tail + 2))
         self.forks[length] = False
+
+    def _search(self, trie: Trie, tricks: int) -> None:
+        length = self.lattice.length
         self._forwards(trie, tricks)
         self.direction = -1
         for at in range(3, length if self.lattice.guessing else 0):
             ends_word = at + 1 == length or not self.lattice.is_letter(at + 1)
+            # A listed word is not read backwards, unless an ending stands before it: 321yeknom.
             if (
                 ends_word
-                and self.splits[at]
+                and (self.splits[at] or (at + 1 == length and not self.lattice.is_letter(0)))
                 and (self.lattice.is_letter(at) or at + 1 == self.tail == length)
             ):
                 self.origin = at
@@ -300,9 +322,11 @@ class WordMatcher:
         for walk in range(starts, found):
             node = self.found_node[walk]
             end = self.found_end[walk]
-            if self.splits[end] and trie.first_entry(node) < trie.first_entry(node + 1):
-                self.lattice.select(self.found_start[walk], end, 0)
-                self._emit(trie, node, 1.0, tricks)
+            start = self.found_start[walk]
+            if self.splits[end] & (trie.first_entry(node) < trie.first_entry(node + 1)):
+                self.lattice.select(start, end, 0)
+                buried = self.inside[start] & self.inside[end]
+                self._emit(trie, node, 1.0, tricks, self.initials_list if buried else -1)
         self.direction = 1
         for walk in range(found if self.lattice.guessing else 0):
             at = self.found_end[walk]
@@ -337,7 +361,7 @@ class WordMatcher:
                 else:
                     begins_word = self.lattice.is_capital(self.origin)
                     self.lattice.select(at + 1, self.origin + 1, capitals + begins_word)
-                self._emit(trie, node, chance, tricks)
+                self._emit(trie, node, chance, tricks, -1)
             if not 0 <= at < self.lattice.length:
                 return
             if plain and (self.forks[at] or tricks & LEET):
@@ -353,9 +377,10 @@ class WordMatcher:
     def _detours(
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
     ) -> None:
-        code = self.lattice.folded[at]
         ends_first_word = self.origin == 0 and 4 <= at < self.tail + 2
-        if code < 128 and (at < self.tail or ends_first_word or tricks & LEET):
+        if self.swaps.first[at] < self.swaps.first[at + 1] and (
+            at < self.tail or ends_first_word or tricks & LEET
+        ):
             self._leet(trie, node, at, chance, tricks, capitals)
         if node and self.lattice.wordy:
             first = trie.first_child(node)
@@ -366,27 +391,16 @@ class WordMatcher:
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
     ) -> None:
         """Try each letter that the characters at `at` may stand for."""
-        code = self.lattice.folded[at]
         if not tricks & LEET:
             chance *= 0.25
-        for swap in range(self.leet_first[code], self.leet_first[code + 1]):
-            if at >= self.tail and self.leet_chance[swap] < 0.1:
-                continue  # A rare spelling of one character.
-            after = at
-            spelled = self.leet_start[swap]
-            while (
-                spelled < self.leet_start[swap + 1]
-                and 0 <= after < self.lattice.length
-                and self.lattice.folded[after] == self.leet_text[spelled]
-            ):
-                spelled += 1
-                after += self.direction
-            if spelled == self.leet_start[swap + 1] and self.budgets[self.origin] > 0:
-                child = trie.step(node, self.leet_letter[swap])
-                if child >= 0:
-                    self.budgets[self.origin] -= 1
-                    swapped = chance * self.leet_chance[swap]
-                    self._follow(trie, child, after, swapped, tricks | LEET, capitals)
+        for swap in range(self.swaps.first[at], self.swaps.first[at + 1]):
+            child = trie.step(node, self.swaps.letter[swap])
+            size = self.swaps.size[swap]
+            if child >= 0 and self.budgets[self.origin] > 0 and (self.direction > 0 or size == 1):
+                self.budgets[self.origin] -= 1
+                swapped = chance * self.swaps.chance[swap]
+                after = at + size * self.direction
+                self._follow(trie, child, after, swapped, tricks | LEET, capitals)
 
     def _gap(
         self, trie: Trie, node: int, at: int, chance: float, tricks: int, capitals: int
@@ -407,8 +421,8 @@ class WordMatcher:
         capitals += self.lattice.is_capital(after)
         self._follow(trie, node, after, chance, tricks, capitals)
 
-    def _emit(self, trie: Trie, node: int, chance: float, tricks: int) -> None:
-        """`Lattice.offer` for each entry, spelled out because a call each costs 10% overall."""
+    def _emit(self, trie: Trie, node: int, chance: float, tricks: int, unwanted: int) -> None:
+        """`Lattice.offer` for each entry but of one list. A call each would cost 10% overall."""
         tokens = self.lattice.tokens
         profile = self.lattice.readers
         for index in range(trie.first_entry(node), trie.first_entry(node + 1)):
@@ -418,6 +432,7 @@ class WordMatcher:
             readers = profile + (entry >> 9)
             self.lattice.token_readers[tokens] = readers
             self.lattice.token_chance[tokens] = chance * trie.chance(entry)
-            tokens += self.lattice.first_reader[readers] != self.lattice.first_reader[readers + 1]
+            read = self.lattice.first_reader[readers] != self.lattice.first_reader[readers + 1]
+            tokens += read & (entry >> 9 != unwanted)
         self.lattice.tokens = tokens
         self.lattice.close(tricks)
