@@ -9,10 +9,8 @@ from keyaudit.audit.rating import Floats, Integers, Rated
 from keyaudit.audit.rules import NEARLY_REUSED, REUSED
 from keyaudit.audit.similarity import find_similar
 from keyaudit.findings import Location, Rule
+from keyaudit.inputs.limits import MAX_COMPARED_LINES, MAX_COMPARED_SECRETS
 from keyaudit.inputs.secrets.records import Batch, Source
-
-MAX_LIST_LINES = 100_000  # A longer list is a leak or a dictionary, and all of it is alike.
-MAX_COMPARED = 500_000
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -41,7 +39,7 @@ class Comparison:
         self._held.append((batch, rated.bits, rated.weights))
         rows = self._rows[source] = self._rows.get(source, 0) + len(batch.secrets)
         self._total += len(batch.secrets)
-        if self._total > MAX_COMPARED or (rows > MAX_LIST_LINES and not batch.names):
+        if self._total > MAX_COMPARED_SECRETS or (rows > MAX_COMPARED_LINES and not batch.names):
             while self._held and self._held[-1][0].source is source:
                 self._held.pop()
             self._total -= rows

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from keyaudit import __version__
 from keyaudit.breaches.corpus import Corpus, by_prefix, search_range
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import MAX_LOOKED_UP_SECRETS, MAX_RESPONSE_BYTES
 
 if TYPE_CHECKING:
     import httpx
@@ -19,8 +20,6 @@ DEFAULT_URL = "https://api.pwnedpasswords.com/range/"
 HEADERS = {"Add-Padding": "true", "User-Agent": f"keyaudit/{__version__}"}
 SOURCE = "the breach service"
 CONNECTIONS = 8
-MAX_SECRETS = 20_000  # A larger job belongs on a download.
-MAX_RESPONSE_BYTES = 4 << 20
 MAX_WAIT_SECONDS = 30
 PASSING_FAILURES = (408, 429, 500, 502, 503, 504)
 RANGE_PATH = re.compile(r"/range/[0-9A-F]{5}\b")
@@ -45,10 +44,9 @@ class RangeApi(Corpus):
 
     def _find(self, digests: Collection[bytes]) -> Mapping[bytes, int]:
         new = {digest for digest in digests if digest not in self._known}
-        if len(self._known) + len(new) > MAX_SECRETS:
-            raise KeyauditError(
-                f"keyaudit asks {SOURCE} about at most {MAX_SECRETS:,} secrets. Use a download."
-            )
+        if len(self._known) + len(new) > MAX_LOOKED_UP_SECRETS:
+            most = f"at most {MAX_LOOKED_UP_SECRETS:,} secrets"
+            raise KeyauditError(f"keyaudit asks {SOURCE} about {most}. Use a download.")
         if new:
             self._ask(by_prefix(new))
         return self._known

@@ -139,5 +139,5 @@ def test_a_failed_look_up_raises_and_names_no_prefix(service, script, caplog):
 
 def test_too_many_secrets_are_refused_before_any_is_sent(service):
     with pytest.raises(KeyauditError, match="Use a download"):
-        RangeApi(service.url).counts(map(str, range(range_api.MAX_SECRETS + 1)))
+        RangeApi(service.url).counts(map(str, range(range_api.MAX_LOOKED_UP_SECRETS + 1)))
     assert not service.requests

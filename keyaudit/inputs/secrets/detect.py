@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from keyaudit.inputs.limits import HEAD_BYTES
 from keyaudit.inputs.secrets import columns, folders, lists, tables
-from keyaudit.inputs.secrets.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.records import Format, OpaqueError, UnrecognisedError, encrypted
 from keyaudit.inputs.tables import CODE_FENCE, OLE_SIGNATURE
 

@@ -9,7 +9,7 @@ from itertools import compress
 from typing import IO
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets.limits import MAX_CONTEXT_CHARACTERS, MAX_LINE_CHARACTERS
+from keyaudit.inputs.limits import MAX_CONTEXT_CHARACTERS, MAX_LINE_CHARACTERS
 from keyaudit.inputs.secrets.records import NO_PASSWORD, Batch, Format, Source
 
 CHUNK_CHARACTERS = 1 << 17

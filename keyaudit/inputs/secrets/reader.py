@@ -9,8 +9,8 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import MAX_ARCHIVE_DEPTH, MAX_CONFIG_BYTES
 from keyaudit.inputs.secrets import detect, folders, streams, tables
-from keyaudit.inputs.secrets.limits import MAX_ARCHIVE_DEPTH, MAX_CONFIG_BYTES
 from keyaudit.inputs.secrets.lists import DESCRIPTIONS, read_list
 from keyaudit.inputs.secrets.records import (
     Batch,

@@ -9,7 +9,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from keyaudit.findings import KeyauditError, Location
-from keyaudit.inputs.secrets.limits import MAX_CONTEXT_CHARACTERS, MAX_PROBLEMS
+from keyaudit.inputs.limits import MAX_CONTEXT_CHARACTERS, MAX_PROBLEMS
 
 BATCH_SIZE = 16_384
 NO_PASSWORD = "no password"

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.archives import ARCHIVE_DAMAGE
-from keyaudit.inputs.secrets.limits import (
+from keyaudit.inputs.limits import (
     FREE_EXPANSION_BYTES,
     HEAD_BYTES,
     MAX_ARCHIVE_MEMBERS,

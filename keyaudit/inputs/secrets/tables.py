@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.columns import BINS, PASSWORD, TITLE, URL, USER
-from keyaudit.inputs.secrets.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.records import TRASH, Entry, OpaqueError, Source, login
 from keyaudit.inputs.tables import TOP_ROWS, Row, Table, parse_table, read_rows
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from keyaudit.inputs.limits import MAX_VALUE_CHARACTERS
 from keyaudit.inputs.secrets.connection_strings import URL, embedded_passwords
-from keyaudit.inputs.secrets.limits import MAX_VALUE_CHARACTERS
 from keyaudit.inputs.secrets.records import HASHED, Entry, Source
 from keyaudit.inputs.secrets.variable_names import names_password, names_public, names_secret
 

@@ -7,7 +7,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from keyaudit.findings import KeyauditError
-from keyaudit.inputs.secrets.limits import MAX_YAML_DEPTH, MAX_YAML_EXPANSION
+from keyaudit.inputs.limits import MAX_YAML_DEPTH, MAX_YAML_EXPANSION
 from keyaudit.inputs.secrets.records import UnrecognisedError
 
 TEMPLATE = re.compile(r"\{\{[-. ]|\{%[- ]|<%[-= ]")  # Helm, Jinja or ERB.
