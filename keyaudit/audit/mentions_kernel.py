@@ -1,11 +1,10 @@
 # mypy: allow-untyped-calls
-"""Whether a password may hold a piece of a name, in any case, in leetspeak or backwards.
+"""Whether a password may hold a piece of a name, in any case, in leetspeak, backwards or encoded.
 
 Few in a leak do. The others can be rated in bulk, several times as fast as one by one with their
 own context, and to the same figure. A false "may" only costs that time.
 """
 
-import re
 from typing import TypeAlias
 
 import cython
@@ -17,10 +16,6 @@ Bytes: TypeAlias = cython.typedef(cython.uchar[::1])  # type: ignore[misc, valid
 Index: TypeAlias = cython.typedef(cython.Py_ssize_t)  # type: ignore[valid-type]
 Character: TypeAlias = cython.typedef(cython.Py_UCS4)  # type: ignore[valid-type]
 
-# How printable text starts once it is in hex, base32 or base64.
-ENCODED_TEXT = re.compile(
-    r"(?:[2-7][0-9a-fA-F]){3}|[E-P][A-Z2-7=]{6}|[I-Za-f][C-HS-Xi-nyz0-3]..[I-Za-f]"
-)
 COMPARED = cython.declare(cython.int, 8)  # Of a piece's characters. It bounds the search.
 
 
@@ -33,6 +28,7 @@ class Mentions:
     _spelling_start: Ints
     _spelling_text: Bytes
     _spelling_letter: Bytes
+    _digit_values: Bytes
     _secret: str
     _name: str
 
@@ -40,12 +36,43 @@ class Mentions:
         model = shipped_model().file
         self._first_spelling, self._spelling_start = model["leet_first"], model["leet_start"]
         self._spelling_text, self._spelling_letter = model["leet_text"], model["leet_letter"]
+        self._digit_values = model["digit_values"]
 
     def may_mention(self, secret: str, names: tuple[str, ...]) -> bool:
-        if not secret.isascii() or ENCODED_TEXT.match(secret):
+        if not secret.isascii():
             return True
+        width: cython.int
+        for width in range(4, 7):
+            if self._encodes_text(secret, width):
+                return True
         self._secret = secret.lower()
-        return any(not name.isascii() or self._holds_a_piece(name) for name in names)
+        name: str
+        for name in names:  # noqa: SIM110 (a generator would double the time)
+            if not name.isascii() or self._holds_a_piece(name):
+                return True
+        return False
+
+    @cython.cfunc
+    def _encodes_text(self, secret: str, width: cython.int) -> cython.bint:
+        """Whether it is text in hex, base32 or base64, whose digits have `width` bits."""
+        pending: cython.int = 0
+        pending_bits: cython.int = 0
+        size: Index = 0
+        at: Index
+        for at in range(2 if width == 4 and secret.startswith(("0x", "0X")) else 0, len(secret)):
+            if secret[at] in "=\r\n":
+                break
+            digit: cython.int = self._digit_values[(width - 4) * 128 + ord(secret[at])]
+            if digit >> width:
+                return False
+            pending, pending_bits = pending << width | digit, pending_bits + width
+            if pending_bits >= 8:
+                pending_bits -= 8
+                if not 10 <= pending >> pending_bits < 127:
+                    return False
+                pending &= (1 << pending_bits) - 1
+                size += 1
+        return size >= 3 and pending == 0
 
     @cython.cfunc
     def _holds_a_piece(self, name: str) -> cython.bint:

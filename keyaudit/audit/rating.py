@@ -21,7 +21,6 @@ Rows = dict[Finding, list[int]]
 
 LUMPED_BITS = 20  # Below this, even whole bits narrow a secret down to a short list.
 MOST_RUNS = 4
-UNTYPED_WORD = "\U0010fffd\U0010fffd"  # Stands for context that a password does not mention.
 RUN_NAMES = ("", "upper", "lower", "digits", "symbols")
 
 
@@ -88,12 +87,12 @@ def _rate_entries(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]
 
 
 def _rate_pairs(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
-    """Having a context at all moves a figure, but words that are not in the secret do not."""
-    bits = _rate_in_bulk(batch.secrets, fingerprints, (UNTYPED_WORD,))
+    """Context that is not in a secret changes no figure, so few need rating with their own."""
+    bits = _rate_in_bulk(batch.secrets, fingerprints, ())
     may_mention = Mentions().may_mention
     for row, (secret, user) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
         words = context + user
-        if not words or may_mention(secret, words):
+        if may_mention(secret, words):
             bits[row] = estimate(secret, words).guess_bits
     return bits
 

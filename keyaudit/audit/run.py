@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 from keyaudit.audit.rating import Rated, rate
 from keyaudit.audit.tally import Tally
@@ -78,8 +79,9 @@ def _title(paths: list[PathLike]) -> str:
 
 def _ratable(batches: Iterable[Batch]) -> Iterator[Batch]:
     for batch in batches:
-        if max(map(len, batch.secrets), default=0) > MAX_LENGTH:
-            fits = [len(secret) <= MAX_LENGTH for secret in batch.secrets]
+        # The estimator's normal form can make three characters of one.
+        if 3 * max(map(len, batch.secrets), default=0) > MAX_LENGTH:
+            fits = [max(len(s), len(normalize("NFC", s))) <= MAX_LENGTH for s in batch.secrets]
             for line in (line for line, fit in zip(batch.lines, fits, strict=True) if not fit):
                 batch.source.reject(line, f"has a secret of over {MAX_LENGTH:,} characters")
             batch = batch.select([row for row, fit in enumerate(fits) if fit])

@@ -17,6 +17,7 @@ from keyaudit.breaches.corpus import describe_breach
 from keyaudit.findings import Finding, KeyauditError, Location, Report
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.policy import Policy
+from keyaudit.policy.traps import NOT_MODELLED
 
 
 class Tally:
@@ -59,7 +60,7 @@ class Tally:
             policy=self._policy.name if has_rules(self._policy) else None,
             show=self._show,
         )
-        findings = [*self._verdicts.findings(), *self._uncompared(figures)]
+        findings = [*self._verdicts.findings(), *self._uncompared(figures), *self._untested()]
         findings.sort(key=lambda finding: -finding.severity.level)
         unreadable = (*problems, *self._failures)
         return Report(
@@ -90,6 +91,10 @@ class Tally:
             yield NOT_COMPARED.finding(message, Location(source.path))
         if self._comparison.too_large and figures.reused:
             yield REUSED.finding(f"{figures.reused:,} secrets in all are the same as another")
+
+    def _untested(self) -> list[Finding]:
+        """The policy's rules that keyaudit cannot apply, which every check notes alike."""
+        return [note for note in self._policy.check("").findings if note.rule == NOT_MODELLED.id]
 
 
 def _nothing_to_audit(reader: Reader) -> str:

@@ -57,8 +57,9 @@ def disguises(name, draw):
     leet = name.translate(str.maketrans({"a": "4", "e": "3", "o": "()", "k": "|<", "s": "z"}))
     ending = draw.choice(["", "1", "2019!", "_84"])
     plain = [name, name.title(), name.upper(), name[::-1], leet, name[:-1], "dragon", "hunter"]
-    wrapped = [name.encode().hex(), base64.b64encode(name.encode()).decode()]
-    wrapped.append(base64.b32encode(name.encode()).decode())
+    data = (name + draw.choice(["", "\n", "\r\n"])).encode()
+    base32 = base64.b32encode(data).decode()
+    wrapped = [data.hex(), f"0x{data.hex()}", base64.b64encode(data).decode(), base32.lower()]
     return [secret + ending for secret in plain] + wrapped
 
 
@@ -87,6 +88,14 @@ def test_violations_in_bulk_are_those_of_each_secret(preset):
     for row, secret in enumerate(secrets):
         expected = set(policy.violations(secret, ["acme", "vexler"]))
         assert {finding for finding, rows in found.items() if row in rows} == expected
+
+
+def test_a_rule_that_cannot_be_applied_is_noted_once(write):
+    settings = 'AUTH_PASSWORD_VALIDATORS = [{"NAME": "shop.validators.Rhymes"}]'
+    policy = Policy.load(write([settings], "settings.py"))
+    report = audit_paths(write(strong(3)), policy=policy)
+    assert [finding.rule for finding in report.findings] == ["rule-not-modelled"]
+    assert report.passed
 
 
 def test_the_weakest_come_first_and_the_very_weakest_in_file_order(write):
@@ -256,7 +265,7 @@ def test_findings_are_bounded_and_ignoring_one_file_keeps_the_others_failure(wri
 
 
 def test_a_leak_is_counted_but_does_not_stop_a_vault_being_compared(write, monkeypatch):
-    monkeypatch.setattr(reuse, "MAX_LIST_LINES", 150)
+    monkeypatch.setattr(reuse, "MAX_COMPARED_LINES", 150)
     monkeypatch.setattr(verdicts, "LEAK_ROWS", 150)
     leak = write([f"dragon{n % 100}" for n in range(200)])
     vault = write(["name,password", *(f"{name},{strong(1)[0]}" for name in "ab")], "vault.csv")
@@ -302,7 +311,7 @@ def test_past_the_budget_frequencies_are_close_and_the_commonest_exact(monkeypat
 
 def test_other_files_are_audited_beside_a_bad_one(cli, write, tmp_path):
     (tmp_path / "binary").write_bytes(bytes(range(256)))
-    lines = ["dragon", "x" * 20_000]
+    lines = ["dragon", "x" * 20_000, "\ufb2c" * 4000]
     outcome = cli("audit", "binary", write(lines), "missing.csv", "-f", "json")
     assert (outcome.code, outcome.json["result"]["secrets"]) == (2, 1)
     for cause in ("binary is a binary file", "list.txt:2 has a secret of over", "read missing"):
