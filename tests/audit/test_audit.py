@@ -113,6 +113,10 @@ def test_the_weakest_come_first_and_the_very_weakest_in_file_order(write):
         ("your_api_key_here", "placeholder-secret"),
         ("your-super-secret-jwt-token-with-at-least-32-characters-long", "placeholder-secret"),
         ("<ask the platform team for it>", "placeholder-secret"),
+        ("<Your-Key-V2>", "placeholder-secret"),
+        ("@@SERVICE_KEY@@", "placeholder-secret"),
+        ("xoxb-your-zulip-bot-token", "placeholder-secret"),
+        ("TODO_ask_the_vendor_before_launch", "placeholder-secret"),
         ("sk_test_" + "x" * 24, "placeholder-secret"),
         ("wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "placeholder-secret"),
         ("dragon", "guessable"),
@@ -122,6 +126,14 @@ def test_placeholders_and_defaults_fail_however_long(write, value, rule):
     report = audit_paths(write([f"API_KEY={value}"], ".env"))
     assert [finding.rule for finding in report.findings] == [rule]
     assert report.blocks[0].label == "VERY WEAK"
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["<r8Kq_2vXz-9LmT4wB>", "maple-your-canyon-drift-pencil-oval", "your-key-x9Kq2vLm8RtZ4wB7"],
+)
+def test_a_strong_secret_is_no_placeholder_for_its_looks(write, value):
+    assert audit_paths(write([f"API_KEY={value}"], ".env")).findings == ()
 
 
 def test_the_weak_lines_of_a_list_are_named_as_defaults_too(write):

@@ -382,6 +382,21 @@ def test_compressed_lists(read, pack):
         ("BUS=Endpoint=sb://bus/;SharedAccessKeyName=Root;SharedAccessKey=pw=", "pw="),
         ("DB=jdbc:oracle:thin:app/pw@db:1521:main", "pw"),
         ("JAVA_OPTS=-Xmx1g -Ddb.password=pw", "pw"),
+        ("MAIL=smtp://jo@example.com:pw@mail.example:587", "pw"),
+        ("DB=postgres://app:pw@db/app?user=jo@example.com", "pw"),
+        ("DB=sqlserver://db;user=sa;password={a;b};encrypt=true", "a;b"),
+        ("PROXY=jo:pw@proxy:8080", "pw"),
+        ("REPO=https://ghp_abcdefghijklmnopqrst@git.example/a", "ghp_abcdefghijklmnopqrst"),
+        ('JAAS=PlainLoginModule required username="jo" password="pw";', "pw"),
+        ("NEO4J_AUTH=neo4j/pw", "pw"),
+        ("ELASTIC_CREDENTIALS=elastic:p:w", "p:w"),
+        ("AUTHORIZATION=Basic am86cHc=", "pw"),
+        ("AUTH_TOKEN=Bearer pw", "pw"),
+        ("APP_KEY=base64:cHc=", "cHc="),
+        ("REDIS_ARGS=--save 60 1 --requirepass pw", "pw"),
+        (r'SETTINGS={"db": {"user": "jo", "password": "p\"w"}}', 'p"w'),
+        ('DOCKER={"auths": {"registry": {"auth": "am86cHc="}}}', "pw"),
+        ("RABBITMQ_ERLANG_COOKIE=pw", "pw"),
         ("CI=ghp_abcdefghijklmnopqrstuvwxyz", "ghp_abcdefghijklmnopqrstuvwxyz"),
     ],
 )
@@ -412,6 +427,9 @@ def test_secrets_in_variables(read, line, secret):
         "AWS_ACCESS_KEY_ID=AKIAABCDEFGH",
         "STRIPE_PUBLISHABLE_KEY=pk_test_1",
         "KEYBOARD=us",
+        "SSH_KEY=ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 jo@host",
+        r"GOOGLE_CREDENTIALS=C:\keys\account",
+        'GOOGLE_CREDENTIALS={"type": "service_account"}',
         "COLUMNS=name,url,username,password",
         "BYPASS_CACHE=sometimes",
         "PWD=/home",
@@ -472,8 +490,26 @@ stringData:
   password: 0123
   url: mysql://u:inside@db/app
 """)
-    assert found.secrets == ["0123", "pw\n", "ff0001", "reg", "inside"]
+    assert found.secrets == ["0123", "pw\n", "/wAB", "reg", "inside"]
     assert (found.names[0], found.lines[0]) == ("db/password", 15)
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("config.yaml", "user: jo\n# password: old\npassword: my#pass word # A comment.\n"),
+        ("credentials", "[default]\naws_secret_access_key = my#pass word\n"),
+        ("redis.conf", 'requirepass "my#pass word"'),
+        ("gitlab.rb", "port 1\nrails['smtp_password'] = 'my#pass word'\n"),
+    ],
+)
+def test_a_file_in_a_secret_is_not_rated_whole(read, name, file):
+    assert read(f"kind: Secret\ndata:\n  {name}: {b64(file.encode())}").secrets == ["my#pass word"]
+
+
+def test_data_that_was_never_encoded(read):
+    found = read("kind: Secret\ndata: {a: changeme, b: <in base64>, c: $PASSWORD}")
+    assert (found.secrets, found.problems) == (["changeme", "<in base64>"], "")
 
 
 def test_kubernetes_lists_in_json(read):
@@ -516,11 +552,12 @@ cache:
   command: redis-server --requirepass one --auth --token-file /a
 web:
   build: .
+  entrypoint: sh -c "migrate postgres://jo:three@db/app"
   command: [serve, --admin-password=two, --password, "${REFERENCE}"]
 """
     found = read(text, "docker-compose.yml")
-    assert found.secrets == ["one", "two"]
-    assert found.names == ["cache/--requirepass", "web/--admin-password"]
+    assert found.secrets == ["one", "three", "two"]
+    assert found.names == ["cache/--requirepass", "web/entrypoint", "web/--admin-password"]
 
 
 # Folders

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from yaml import MappingNode, Node
 
+from keyaudit.inputs.secrets.inner_settings import secret_options
 from keyaudit.inputs.secrets.interpolation import COMPOSE, judge_expanded
 from keyaudit.inputs.secrets.records import Entry, Source, UnrecognisedError
 from keyaudit.inputs.secrets.yaml_nodes import documents, items, line, mapping, text
@@ -12,10 +13,7 @@ from keyaudit.inputs.secrets.yaml_nodes import documents, items, line, mapping, 
 Fields = dict[str, Node]
 Variable = tuple[str, str, Node]  # Its name, its value, and where it is written.
 
-SECRET_OPTION = re.compile(
-    r"(?<![\w-])(--(?:[\w.-]{0,80}(?:password|secret|token)|pass|requirepass|masterauth))"
-    r"""(?:=| +(?!-))(?:"([^"]*)"|'([^']*)'|([^\s"']+))"""
-)
+URL_WITH_LOGIN = re.compile(r"""\b[a-z+]{2,30}://[^\s"'/]{1,1024}@[^\s"']*""")
 
 
 def read_compose(content: str, source: Source, follow: Callable[[str], bool]) -> Iterator[Entry]:
@@ -48,9 +46,11 @@ def _services(document: Node) -> list[tuple[str, Fields]]:
 def _settings(service: Fields) -> Iterator[Variable]:
     yield from _variables(service.get("environment"))
     yield from _variables(mapping(service.get("build")).get("args"))
-    if command := service.get("command"):
-        for name, *forms in SECRET_OPTION.findall(" ".join(map(text, items(command)))):
-            yield name, "".join(forms), command
+    for key in ("entrypoint", "command"):
+        command = " ".join(map(text, items(service.get(key))))
+        urls = [(key, url) for url in URL_WITH_LOGIN.findall(command)]
+        for name, value in secret_options(command) + urls:
+            yield name, value, service[key]
 
 
 def _variables(block: Node | None) -> Iterator[Variable]:

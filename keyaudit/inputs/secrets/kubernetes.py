@@ -11,10 +11,9 @@ from keyaudit.inputs.secrets.records import Entry, Source, UnrecognisedError
 from keyaudit.inputs.secrets.variables import CIPHERTEXT, POINTER, judge
 from keyaudit.inputs.secrets.yaml_nodes import documents, is_placeholder, items, line, mapping, text
 
-FILE_NAME = re.compile(r".*\.(cfg|conf|dockerconfigjson|env|ini|json|properties|toml|ya?ml)")
-ASSIGNMENT = re.compile(
-    r"""(?<![\w.-])([\w.-]++)["']?[ \t]*[:=][ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s{\[]\S*))"""
-)
+# A blank to fill in, or a variable for envsubst. Neither can be base64.
+UNFILLED = re.compile(r"<[^<>]+>")
+VARIABLE = re.compile(r"\$[A-Z_][A-Z0-9_]*")
 
 
 def read_kubernetes(content: str, source: Source) -> Iterator[Entry]:
@@ -45,7 +44,7 @@ def _read_secret(fields: dict[str, Node], source: Source, judged: set[Node]) -> 
             source.skip("alias")
             continue
         judged.add(node)
-        if is_placeholder(node):
+        if is_placeholder(node) or VARIABLE.fullmatch(text(node)):
             source.skip("reference")
             continue
         if not isinstance(node.value, str):
@@ -55,23 +54,22 @@ def _read_secret(fields: dict[str, Node], source: Source, judged: set[Node]) -> 
         label = f"{owner}/{name}" if owner else name
         if value is None:
             source.reject(line(node), "is under data, but is not base64")
-        elif FILE_NAME.fullmatch(name) and (settings := ASSIGNMENT.findall(value)):
-            for key, *forms in settings:
-                if key != "auth":  # In a Docker configuration, the user and password once more.
-                    yield from judge(source, key, "".join(forms), line(node), label=label)
         else:
             yield from judge(source, name, value, line(node), secret=True, label=label)
 
 
 def _decode(value: str) -> str | None:
-    """The text in a base64 value. Binary data becomes hex, which is as hard to guess."""
-    if CIPHERTEXT.match(value) or POINTER.fullmatch(value):
+    """The text in a base64 value.
+
+    Binary data stays in base64, which is as hard to guess. It may also be a word that someone
+    forgot to encode, as `changeme` is.
+    """
+    if CIPHERTEXT.match(value) or POINTER.fullmatch(value) or UNFILLED.fullmatch(value):
         return value
+    digits = "".join(value.split())
     try:
-        data = base64.b64decode("".join(value.split()), validate=True)
+        return base64.b64decode(digits, validate=True).decode()
+    except UnicodeDecodeError:
+        return digits
     except ValueError:
         return None
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.hex()
