@@ -13,6 +13,7 @@ from keyaudit.estimator.grades import Grade, describe_count
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.inputs.secrets.records import Source
 from keyaudit.measures import guess_chart
+from keyaudit.policy.constraints import plural
 
 MOST_FILES = 40
 FEWEST_FOR_CHARTS = 10
@@ -34,7 +35,7 @@ def page(figures: Figures, reader: Reader, incomplete: bool) -> Iterator[blocks.
         yield guess_chart({"secrets": figures.curve}, CHART_BITS, "secrets guessed (%)", start)
     yield blocks.Heading(f"Entropy of the collection ({'exact' if figures.exact else 'estimate'})")
     yield from _entropy(figures)
-    lengths = [(f"{length} characters", count) for length, count in figures.lengths]
+    lengths = [(plural(length, "characters"), count) for length, count in figures.lengths]
     for title, counts in (("Commonest lengths", lengths), ("Commonest shapes", figures.shapes)):
         if counts:
             yield blocks.Heading(title)
@@ -111,7 +112,7 @@ def _file_row(source: Source, folder: str) -> tuple[str | blocks.Cell, ...]:
     read_as: str | blocks.Cell = source.read_as
     if source.problems:
         read_as = blocks.Cell(f"{read_as}, in part" if source.secrets else "not read", "bad")
-    return source.path.removeprefix(folder), read_as, f"{source.secrets:,}", ", ".join(others)
+    return source.path.removeprefix(folder), read_as, f"{source.secrets:,}", "; ".join(others)
 
 
 def _histogram(figures: Figures) -> blocks.Bars:

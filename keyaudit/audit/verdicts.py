@@ -69,10 +69,8 @@ class Verdicts:
         for kind, shortlist in self._lists.items():
             for path, count in shortlist.left_out().items():
                 what = f" ({kind.message})" if kind.message else ""
-                message, fix = f"{count:,} more{what}", "List them with a higher --limit."
-                yield replace(
-                    kind, message=message, fix=f"{kind.fix} {fix}", location=Location(path)
-                )
+                message = f"{count:,} more{what}, which a higher --limit lists"
+                yield replace(kind, message=message, location=Location(path))
 
     def _finding(self, kind: Finding, hit: Hit) -> Finding:
         if kind.rule in FLOOR_RULES and not hit.location.name:

@@ -152,6 +152,29 @@ def test_a_site_may_stand_before_the_user(read):
 MD5 = "5f4dcc3b5aa765d61d8327deb882cf99"
 
 
+@pytest.mark.parametrize("separator", ";|\t ")
+def test_an_address_may_be_followed_by_another_separator(read, separator):
+    found = read(f"jo@a.example{separator}a:b\nal@a.example{separator}pw\nkim@a.example:c;d\n")
+    assert (found.secrets, found.contexts[0]) == (["a:b", "pw", "c;d"], ("jo@a.example",))
+
+
+@pytest.mark.parametrize(
+    "rest", ["1000:1000:Jo:/home/jo:/bin/sh", "19000:0:99999:7:::", f"500:{MD5}:{MD5}:::"]
+)
+def test_what_john_shows(read, rest):
+    found = read(f"jo:dragon:{rest}\nal:123:{rest}\n\n2 password hashes cracked, 0 left\n")
+    assert found.secrets == ["dragon", "123"]
+
+
+def test_hex_fields_are_decoded_in_any_list(read):
+    assert read("dragon\n$HEX[613a62]\n").secrets == ["dragon", "a:b"]
+
+
+@pytest.mark.parametrize("name", [".netrc", ".pgpass", ".git-credentials"])
+def test_other_stores_never_pass_as_lists(tmp_path, name):
+    assert name in read_folder(tmp_path, name, "https://jo:pw@git.example\n").problems
+
+
 def test_hashcat_splits_at_the_last_colon_and_decodes_once(read):
     twice = b"$HEX[61]".hex()
     lines = ["pw", "salt:pw", "$HEX[613a62]", f"$HEX[{twice}]", "$HEX[613]", "$HEX[61]x"]
@@ -207,7 +230,25 @@ def test_keepassxc_trash_is_left_out(read):
     assert (found.secrets, found.source.skipped) == (["kept"], {"in the trash": 1})
 
 
+def test_a_keepass_reference_in_a_table_is_no_password(read):
+    found = read("Title,Username,Password\na,jo,pw\nb,jo,{REF:P@T:a}\n")
+    assert (found.secrets, found.source.skipped) == (["pw"], {"reference": 1})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| User | Password |\n|:---|---|\n| jo   | a b      |\n| al | pw |\n| kim | x |\n",
+        " user | password\n------+---------\n jo   | a b \n al | pw\n kim | x\n(3 rows)\n",
+    ],
+)
+def test_the_padding_of_a_drawn_table_is_no_part_of_a_password(read, text):
+    assert read(text).secrets == ["a b", "pw", "x"]
+
+
 def test_other_columns_can_be_named(read):
+    assert read("uid,userPassword,Old Password\njo,pw,old\n").secrets == ["pw"]
+    assert read("Site:,Password:\na,pw\n").secrets == ["pw"]
     assert read("who,wifi_password,has_password\njo,pw,yes\n").secrets == ["pw"]
     assert read("who,code\njo,pw\n", column="Code").secrets == ["pw"]
     assert read("site,url,jo,pw,\n", column="4").secrets == ["pw"]
@@ -260,7 +301,7 @@ def test_a_workbook(read):
 
 
 def test_a_title_that_holds_the_password_is_not_used(read):
-    table = "name,url,username,password\nwifi hunter2,,hunter2,hunter2\nhttps://u:t0k@a.example/?k=1,,,p\n"
+    table = "name,url,username,password\nwifi HUNTER2,,hunter2,hunter2\nhttps://u:t0k@a.example/?k=1,,,p\n"
     assert read(table).names == [None, "a.example"]
 
 
@@ -705,7 +746,10 @@ BAD = {
         "id,name,city\n1,Jo,Oslo\n2,Al,Rome\n",
         "a,b,c\nd,e,f,g\nh\ni,j,k,l,m\n",
     ],
-    "list of hashes": ["root:$6$salt$abcdefghijklmnopqrstuvwxyz:19000:0:99999:7:::\n"],
+    "list of hashes": [
+        "root:$6$salt$abcdefghijklmnopqrstuvwxyz:19000:0:99999:7:::\n",
+        f"{MD5.upper()}:52\n",
+    ],
     "no known export": ['{"name": "package"}', "<?xml version='1.0'?><feed/>"],
     "needs its master password": [b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5\0\0"],
     "is empty": [""],

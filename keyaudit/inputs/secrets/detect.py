@@ -47,8 +47,14 @@ HASH_LINE = re.compile(
     r"([^:\s]*:)?\$\w{1,12}\$[^:\s]{20,}(:[0-9]*:[0-9]*:[0-9:]*)?"
     r"|[^:]*:[0-9]+:[0-9A-Fa-f]{32}:[0-9A-Fa-f]{32}:.*"
     r"|[^:\s]+:[*!x]+(:[0-9]*){2}:.*"
+    r"|(?=[0-9]*[A-F])[0-9A-F]{27,40}:[0-9]+"  # Pwned Passwords. Potfiles use small letters.
 )
-PAIR = re.compile(rf"({lists.SITE.pattern})?[\w.@+\\$' -]{{1,128}}:(?!//).*")
+PAIR = re.compile(
+    rf"({lists.SITE.pattern})?[\w.@+\\$' -]{{1,128}}:(?!//).*"
+    rf"|{lists.ADDRESS_FIRST.pattern}[^;|\t ]+|{lists.JOHN_SUMMARY.pattern}"
+)
+# Each line holds more than its password, and whole lines would pass as very strong.
+OTHER_STORES = re.compile(r"[._]netrc|\.pgpass|pgpass\.conf|\.git-credentials")
 
 
 class Head:
@@ -83,6 +89,8 @@ def detect(head: Head) -> Format:
     named_dotenv = folders.DOTENV_NAME.fullmatch(head.name.name)
     if not (named_dotenv or JSON.match(text)) and tables.has_password_column(text, path):
         return Format.TABLE
+    if OTHER_STORES.fullmatch(head.name.name):
+        raise OpaqueError(path, "a store of an unsupported kind", "Pipe in its passwords alone.")
     if CODE_FENCE.match(text):
         raise OpaqueError(path, "inside a Markdown code fence", "Remove the fence.")
     if structured := _structured(head):

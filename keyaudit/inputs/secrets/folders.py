@@ -27,7 +27,7 @@ OTHER_SUFFIXES = frozenset(
 OTHER_NAMES = re.compile(
     r"(authors|changelog|changes|codeowners|constraints|containerfile|contributors|copying"
     r"|dockerfile|gemfile|jenkinsfile|licen[cs]e|makefile|notice|procfile|readme|requirements"
-    r"|robots|runtime|version)([-_]\w+)?(\.txt)?|dockerfile\..*|cmakelists\.txt"
+    r"|robots|runtime|top_level|version)([-_]\w+)?(\.txt)?|dockerfile\..*|cmakelists\.txt"
     r"|.*-keyring\.gpg|thumbs\.db|\._.*|\.ds_store"
     r"|\.(\w*ignore|gitattributes|gitmodules|editorconfig|mailmap|nvmrc|[\w-]+-versions?)",
     re.IGNORECASE,
@@ -35,7 +35,7 @@ OTHER_NAMES = re.compile(
 STORE_NAME = re.compile(
     r"pass(word|wort|wd|phrase)|bitwarden|dashlane|(kee|last|nord|proton ?|en)pass|credential"
     r"|(?<![a-z])(combos?|cracked|creds|leaks?|logins|pass|pwds?|pws?|secrets?|vault)(?![a-z])"
-    r"|\.(1pif|1pux|env|kdbx?|pot|potfile|psafe3)$",
+    r"|\.(1pif|1pux|env|kdbx?|netrc|pgpass|pot|potfile|psafe3)$",
     re.IGNORECASE,
 )
 DOTENV_NAME = re.compile(r"\.(flask)?env(rc|[._-].+)?|.+\.env(\.\w+)?", re.IGNORECASE)
@@ -47,10 +47,12 @@ WRITING = re.compile(
     r"[,.:;] |^# |^\s{2,}\D*$|\S( {2,}|\t)\S| .* .* .*[,.:;]$|\{[{%] | = |[=<>]=[0-9]|^-----"
 )
 # A word with no sign of being a path, a URL, a number or markup; or a passphrase.
-BARE_SECRET = re.compile(r"(?!.*/.*[/.]|[-+]?[0-9]*\.[0-9]|<.*>$)\S{3,128}|[a-z]+( [a-z]+){2,9}")
+BARE_SECRET = re.compile(
+    r"(?!.*/.*[/.]|[-+]?[0-9]*\.[0-9]|<.*>$)[^\s，。]{3,128}|[a-z]+( [a-z]+){2,9}"
+)
 CAPITALS_ASSIGNED = re.compile(r"\s*(export\s+)?[A-Z][A-Z0-9_]*=")
 # The one member that holds a manager's entries. The others are attachments, cards and notes.
-VAULT_MEMBERS = ("export.data", "data.json", "data.pgp", "credentials.csv")
+VAULT_MEMBERS = ("export.data", "data.csv", "data.json", "data.pgp", "credentials.csv")
 
 
 def unpacked_name(path: str) -> PurePath:

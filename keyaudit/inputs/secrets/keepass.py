@@ -85,8 +85,6 @@ def _entries(root: Element, source: Source) -> Iterator[Entry]:
             password = password if target is None else _fields(target, "Password")[0]
         if group in trashed:
             source.skip(TRASH)
-        elif password.upper().startswith("{REF:"):
-            source.skip("reference")
         else:
             yield login(password, title, user, url, number=number)
 

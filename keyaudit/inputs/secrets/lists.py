@@ -10,7 +10,7 @@ from typing import IO
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MAX_CONTEXT_CHARACTERS, MAX_LINE_CHARACTERS
-from keyaudit.inputs.secrets.records import NO_PASSWORD, Batch, Format, Source
+from keyaudit.inputs.secrets.records import ADDRESS, NO_PASSWORD, Batch, Format, Source
 
 CHUNK_CHARACTERS = 1 << 17
 DESCRIPTIONS = {
@@ -22,6 +22,13 @@ DESCRIPTIONS = {
 }
 COUNTED = re.compile(r" *([1-9][0-9]{0,9})(?:[ \t](.*))?", re.DOTALL)
 SITE = re.compile(r"[a-z]{3,10}://[^:\s]+(?::[0-9]{2,5}/[^:\s]*)?:(?=[^:]*:)")  # Before a user.
+# After an address, leaks also use these in place of a colon.
+ADDRESS_FIRST = re.compile(rf"^({ADDRESS.pattern})[;|\t ]", re.MULTILINE)
+# `john --show` keeps the rest of each passwd, shadow or pwdump line, and ends with a count.
+ACCOUNT_FIELDS = re.compile(
+    r":[0-9]+(:[0-9]+:[^:]*:/[^:]*:[^:]*|(:[0-9]*){6}|(:[0-9a-fA-F]{32}){2}(:[^:]*){3})$"
+)
+JOHN_SUMMARY = re.compile(r"[0-9]+ password hash(es)? cracked, [0-9]+ left")
 HEX_FIELD = re.compile(r"\$HEX\[((?:[0-9a-fA-F]{2})*)\]")
 CYRILLIC = re.compile(rb"[\xc0-\xff]{3}")  # Western words have no three accents in a row.
 UNDECODED = re.compile("[\udc80-\udcff]")
@@ -38,6 +45,8 @@ def read_list(stream: IO[bytes], encoding: str, source: Source, format: Format) 
             numbers, lines = array("q", compress(numbers, filled)), list(compress(lines, filled))
             source.skip("blank", len(filled) - len(lines))
         batch = _split(Batch(source, lines, numbers), format)
+        if "$HEX[" in "".join(batch.secrets):
+            batch = replace(batch, secrets=list(map(_unhex, batch.secrets)))
         if not all(batch.secrets):
             source.skip(NO_PASSWORD, batch.secrets.count(""))
             batch = batch.select([row for row, secret in enumerate(batch.secrets) if secret])
@@ -97,16 +106,28 @@ def _split(batch: Batch, format: Format) -> Batch:
         return batch
     if format is Format.WITH_COUNT:
         return _split_counts(batch)
-    lines = batch.secrets
-    if format is Format.USER_PASSWORD and "://" in "".join(lines):
-        lines = [line[site.end() :] if (site := SITE.match(line)) else line for line in lines]
+    lines = _bare_pairs(batch.secrets) if format is Format.USER_PASSWORD else batch.secrets
     splitter = str.rsplit if format is Format.HASHCAT else str.split
     fields = [splitter(line, ":", 1) for line in lines]
     batch.source.unsplit += 2 * len(fields) - sum(map(len, fields))
     if format is not Format.USER_PASSWORD:
-        return replace(batch, secrets=[_unhex(pair[-1]) for pair in fields])
+        return replace(batch, secrets=[pair[-1] for pair in fields])
     users = [(pair[0][:MAX_CONTEXT_CHARACTERS],) if len(pair) > 1 else () for pair in fields]
     return replace(batch, secrets=[pair[-1] for pair in fields], contexts=users)
+
+
+def _bare_pairs(lines: list[str]) -> list[str]:
+    """Each line as `user:password`. A look at the whole chunk spares most lines the patterns."""
+    text = "\n".join(lines)
+    if "://" in text:
+        lines = [line[site.end() :] if (site := SITE.match(line)) else line for line in lines]
+    if ADDRESS_FIRST.search(text):
+        lines = [ADDRESS_FIRST.sub(r"\1:", line) for line in lines]
+    if lines and JOHN_SUMMARY.fullmatch(lines[-1]):
+        lines = [*lines[:-1], ":"]
+    if text.count(":") > 3 * len(lines):
+        lines = [ACCOUNT_FIELDS.sub("", line) for line in lines]
+    return lines
 
 
 def _split_counts(batch: Batch) -> Batch:

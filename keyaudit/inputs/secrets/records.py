@@ -15,6 +15,7 @@ BATCH_SIZE = 16_384
 NO_PASSWORD = "no password"
 TRASH = "in the trash"
 HASHED = "hashed or encrypted"
+ADDRESS = re.compile(r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++")  # For e-mail.
 # Perhaps after a user's name, as in an htpasswd file.
 PASSWORD_HASH = re.compile(
     r"([\w.@-]+:)?(\$\$?(2[abxy]|[156yPH]|apr1|argon2(id|i|d)|scrypt|pbkdf2[\w-]*)\$"
@@ -118,6 +119,8 @@ def batched(source: Source, entries: Iterable[Entry]) -> Iterator[Batch]:
         for entry in entries:
             if not entry.secret:
                 source.skip(NO_PASSWORD)
+            elif entry.secret[:5].upper() == "{REF:":
+                source.skip("reference")  # KeePass's, to another entry's field.
             elif PASSWORD_HASH.fullmatch(entry.secret.strip()):
                 source.skip(HASHED)  # As text it would be rated very strong.
             else:
@@ -155,4 +158,5 @@ def host_of(url: str) -> str:
 
 
 def _gives_away(name: str, password: str) -> bool:
+    name, password = name.casefold(), password.casefold()
     return name == password or (len(password) > 3 and password in name)

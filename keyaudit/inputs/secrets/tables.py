@@ -4,15 +4,20 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import HEAD_BYTES
 from keyaudit.inputs.secrets.columns import BINS, PASSWORD, TITLE, URL, USER
-from keyaudit.inputs.secrets.records import TRASH, Entry, OpaqueError, Source, login
+from keyaudit.inputs.secrets.records import ADDRESS, TRASH, Entry, OpaqueError, Source, login
 from keyaudit.inputs.tables import TOP_ROWS, Row, Table, parse_table, read_rows
 
-PASSWORD_LAST = re.compile(r"(?!has|is|no|use|show|save)[a-z]+[ _-]?password", re.IGNORECASE)
+PASSWORD_LAST = re.compile(
+    r"(?!(has|is|no|old|previous|save|show|use)[ _-]?password)([a-z]+[ _-]?)?password[ :*]*",
+    re.IGNORECASE,
+)
+RULE = re.compile(r"[+:= ]*--[-+:= ]*")
 DASHLANE_ROW = re.compile(r'"[^"]*","([^"\s]*)"(?:,"(?:[^"]|"")*+"){3}\r?')
 KEEPASS_1 = "KeePass 1 CSV"
 KEEPASS_ESCAPE = re.compile(r'\\([\\"])')
@@ -47,6 +52,8 @@ def has_password_column(head: str, path: str) -> bool:
         rows.extend(row for _, row in islice(read_rows(head, path, PASSWORD), TOP_ROWS))
     for start, row in enumerate(rows):
         header = Table(path, row, (), ())
+        if ADDRESS.fullmatch(row[0]):
+            continue  # An account, whose password may be "password".
         if len(row) > 1 and (column := _password_column(header)) is not None:
             if body := rows[start + 1 :]:
                 return 2 * sum(len(cells) > max(1, column) for cells in body) > len(body)
@@ -103,7 +110,12 @@ def read_table(content: bytes | str, source: Source, column: str | None) -> Iter
 def _parse(content: bytes | str, path: str, names: Sequence[str]) -> Table:
     if isinstance(content, str) and re.search(r'^"Account","Login Name",', content[:999], re.M):
         content = KEEPASS_ESCAPE.sub(lambda match: match[1].replace('"', '""'), content)
-    return parse_table(content, path, names)
+    table = parse_table(content, path, names)
+    if table.rows and RULE.fullmatch("".join(table.rows[0])):
+        # Markdown and database shells draw a rule below the header, and pad each cell.
+        rows = [tuple(map(str.strip, row)) for row in table.rows[1:]]
+        return replace(table, rows=rows, lines=table.lines[1:])
+    return table
 
 
 def _check_last_row(text: str, source: Source, names: Sequence[str]) -> None:

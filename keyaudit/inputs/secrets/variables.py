@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from keyaudit.inputs.limits import MAX_VALUE_CHARACTERS
 from keyaudit.inputs.secrets.connection_strings import URL, embedded_passwords, split_login
 from keyaudit.inputs.secrets.inner_settings import inner_settings
-from keyaudit.inputs.secrets.records import HASHED, Entry, Source
+from keyaudit.inputs.secrets.records import ADDRESS, HASHED, Entry, Source
 from keyaudit.inputs.secrets.variable_names import (
     names_login,
     names_password,
@@ -27,7 +27,6 @@ PATH = re.compile(
 )
 # A URL, or the public half of an SSH key.
 PUBLIC = re.compile(rf"(?i:{URL.pattern})|(\S+ )?(ssh-|ecdsa-sha2-)[\w-]+ AAAA")
-ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(\.[a-z]{2,})+")
 # What says how to send or decode a key is no part of it.
 LABEL = re.compile(r"\A(Bearer |base64:)(?=[\w+/=.~-]+\Z)")
 ISSUED_TOKEN = re.compile(
