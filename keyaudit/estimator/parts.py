@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from keyaudit.estimator.engine.codes import PERIOD_SHIFT, Case, Token, Trick
 from keyaudit.estimator.engine.model_file import ModelFile
@@ -108,6 +109,7 @@ def undisguised(parts: Iterable[Part], origins: Sequence[int], name: str) -> tup
     )
 
 
+@cache
 def _kind(listed: str, tricks: int) -> str:
     if tricks & Trick.CONTEXT:
         return "context word"
@@ -116,6 +118,7 @@ def _kind(listed: str, tricks: int) -> str:
     return "sequence" if tricks & Trick.STEPPED else listed
 
 
+@cache
 def _disguises(case: int, tricks: int) -> tuple[str, ...]:
     found = []
     if not case & Case.LOWER:

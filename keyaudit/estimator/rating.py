@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from keyaudit.estimator.context import context_trie, context_words
+from keyaudit.estimator.context import context_trie
 from keyaudit.estimator.engine.codes import MAX_LENGTH
 from keyaudit.estimator.engine.score_kernel import shannon_bits
 from keyaudit.estimator.lookalikes import variants
@@ -31,7 +31,7 @@ def estimate(secret: str, context: Iterable[str] = ()) -> Estimate:
         size = len(secret)
         bits, charset_bits, attack, found = scorer.rate(secret)
     else:
-        secret = _within_limit(unicodedata.normalize("NFC", secret))
+        secret = _composed(secret)
         size = len(secret.encode("utf-8", "surrogatepass"))
         bits, charset_bits, attack, found = scorer.rate(secret)
         for candidate in variants(secret):
@@ -47,18 +47,26 @@ def guess_bits(passwords: Iterable[str], context: Iterable[str] = ()) -> "NDArra
     """`estimate(password).guess_bits` for each. It releases the GIL, so threads share the cores."""
     import numpy as np
 
-    words = context_words(context)
-    trie = context_trie(words)
+    trie = context_trie(context)
     rated = []
     for batch in batches(passwords):
-        # Other scripts have plain variants to try, which only `estimate` makes.
-        exotic = {index: secret for index, secret in enumerate(batch) if not secret.isascii()}
-        for index in exotic:
-            batch[index] = ""
+        size = len(batch)
+        owners, costs = [], []
+        for index in [index for index, secret in enumerate(batch) if not secret.isascii()]:
+            batch[index] = _composed(batch[index])
+            for variant in variants(batch[index]):
+                batch.append(variant.text)
+                owners.append(index)
+                costs.append(variant.bits)
         bits = shipped_model().rate_all(batch, guessing=True, context=trie)
-        bits[list(exotic)] = [estimate(secret, words).guess_bits for secret in exotic.values()]
-        rated.append(bits)
+        if owners:
+            np.minimum.at(bits, owners, bits[size:] + costs)
+        rated.append(bits[:size])
     return np.concatenate(rated)
+
+
+def _composed(secret: str) -> str:
+    return _within_limit(unicodedata.normalize("NFC", secret))
 
 
 def _within_limit(secret: str) -> str:
@@ -75,6 +83,7 @@ def batches(secrets: Iterable[str]) -> Iterator[list[str]]:
     while True:
         batch = list(islice(remaining, BATCH))
         _within_limit(max(batch, key=len, default=""))
+        last = len(batch) < BATCH
         yield batch
-        if len(batch) < BATCH:
+        if last:
             return

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from keyaudit.estimator.engine.codes import Shortcut
@@ -27,7 +28,7 @@ _KNOWN_KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Estimate:
     """Four figures for a secret, in bits. Only `guess_bits` says how strong it is.
 
@@ -68,7 +69,7 @@ class Estimate:
         name = file.names["strategies"][file["state_strategy"][found[0][0]]]
         return _KNOWN_KINDS[self.parts[0].kind] if name == "known" else name
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
         """How that attack reads the secret, from left to right."""
         attack, found, length, variant = self._reading

@@ -57,8 +57,10 @@ class Parser:
         length = self.lattice.length
         self.lifted = False
         for at in range(1, length):
-            self._gather(at)
-            self._spread(at)
+            self.lifts[at] = self.lifts[at - 1]
+            if self.lattice.left[at]:
+                self._gather(at)
+                self._spread(at)
         self._gather(length)
         for strategy in range(len(self.totals)):
             self.totals[strategy] = 0.0

@@ -8,7 +8,7 @@ cdef class Lattice:
     cdef const unsigned short[::1] lower, upper
     cdef const int[::1] first_reader
     cdef int[::1] text, folded
-    cdef int[::1] capitals, letters, next_letter, last_edge
+    cdef int[::1] capitals, letters, next_letter, last_edge, left
     cdef int[::1] edge_start, edge_first_token, edge_case, edge_tricks, edge_previous
     cdef double[::1] token_chance, edge_mixed, halves
     cdef int length, edges, capacity, start, end, case, first_case, reach

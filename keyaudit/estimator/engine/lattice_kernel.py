@@ -36,6 +36,7 @@ class Lattice:
         self.letters = integers(MAX_LENGTH + 1)
         self.next_letter = integers(MAX_LENGTH + 1)
         self.last_edge = integers(MAX_LENGTH + 1)  # Edges are chained by where they end.
+        self.left = integers(MAX_LENGTH + 1)  # Whether any edge starts there.
         self.capacity = 128 * MAX_LENGTH
         self.edge_start = integers(self.capacity)
         self.edge_first_token = integers(self.capacity + 1)
@@ -67,6 +68,7 @@ class Lattice:
             self.capitals[at + 1] = self.capitals[at] + capital
             self.letters[at + 1] = self.letters[at] + (1 if cased else 0)
             self.last_edge[at + 1] = -1
+            self.left[at] = False
             digit = 48 <= code <= 57
             others += not (cased or digit)
             numbers += digit and not after_digit
@@ -153,6 +155,7 @@ class Lattice:
         self.edge_mixed[edge] = self.mixed
         self.edge_previous[edge] = self.last_edge[self.end]
         self.last_edge[self.end] = edge
+        self.left[self.start] = True
 
     def holds(self, edge: int, word_list: int) -> int:
         """The edge's token from a word list, or -1."""
