@@ -3,10 +3,11 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,7 @@ COUNT_NAMES = (
     *("count", "counts", "frequency", "freq", "occurrences", "weight", "probability"),
     *("n", "p", "users", "accounts"),
 )
-LINE_END = re.compile(r"\r\n?|\n")
+LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 # What Markdown, SQL shells and PowerShell draw around a header. No count is on such a line.
 RULE_LINE = re.compile(r"^[|+: ]*---[-|+: ]*(?=\r?$)", re.MULTILINE)
 UNIQ_LINE = re.compile(r"(?= |\d{7} ) *(\d+)(?: (.*))?")
@@ -93,9 +94,9 @@ def read_frequencies(
     weights = _numbers(table, position)
     if is_total(table.rows[-1]) and math.isclose(2 * weights[-1], math.fsum(weights)):
         weights.pop()
-    labels = [row[:position] + row[position + 1 :] for row in table.rows]
-    if len(set(labels)) < len(labels):
-        weights = _merged(labels, weights)
+    labels = [_cells(table, i) for i in range(len(first)) if i != position]
+    if labels and all(len(set(cells)) < len(cells) for cells in labels):
+        weights = _merged(zip(*labels, strict=True), weights)
     return Frequencies(weights, [1] * len(weights), f"column {position + 1} as the counts")
 
 
@@ -105,7 +106,7 @@ def _listed(text: str) -> list[float] | None:
         counts = msgspec.json.decode(text, type=list[float] | dict[str, float])
         return list(counts.values() if isinstance(counts, dict) else counts)
     # `uniq -c` starts its lines with spaces.
-    if not text.startswith(" ") and not LINE_END.search(text.strip()):
+    if not text.startswith(" ") and len(list(islice(_filled_lines(text), 2))) < 2:
         with suppress(KeyauditError):
             return parse_weights(text, "counts")
     return None
@@ -129,18 +130,28 @@ def _tabled(content: bytes | str, source: str, column: str | None) -> tuple[Tabl
 
 def _spaced(text: str, source: str) -> tuple[Table, int | None] | None:
     """Lines that start or end with a count, in no table's form. Labels may hold any separator."""
-    numbered = [pair for pair in enumerate(LINE_END.split(text), 1) if pair[1].strip()]
-    titled = bool(numbered and SPACED_HEADER.fullmatch(numbered[0][1]))
-    names, body = numbered[0][1].split() if titled else [], numbered[titled:]
+    top = next(_filled_lines(text), (0, ""))[1]
+    names = top.split() if SPACED_HEADER.fullmatch(top) else []
     for pattern in (UNIQ_LINE, *SPACED_LINES):
-        matches = takewhile(bool, (pattern.fullmatch(line) for _, line in body))
-        rows = [match.groups("") for match in matches if match]
-        if len(rows) == len(body):
+        rows, numbers, padded = [], [], False
+        for number, line in islice(_filled_lines(text), bool(names), None):
+            if not (match := pattern.fullmatch(line)):
+                break
+            rows.append(match.groups(""))
+            numbers.append(number)
+            padded |= line[0] == " "
+        else:
             header = tuple(names) if len(names) == pattern.groups else ("",) * pattern.groups
-            table = Table(source, header, rows, [line for line, _ in body])
-            padded = pattern is UNIQ_LINE and any(line[0] == " " for _, line in body)
-            return table, 0 if padded else None
+            position = 0 if padded and pattern is UNIQ_LINE else None
+            return Table(source, header, rows, numbers), position
     return None
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Lazily, since a pattern mostly fails on the first."""
+    for number, match in enumerate(LINE.finditer(text), 1):
+        if match[1].strip():
+            yield number, match[1]
 
 
 def _delimited(content: bytes | str, source: str, names: Sequence[str]) -> Table:
@@ -167,6 +178,10 @@ def _delimited(content: bytes | str, source: str, names: Sequence[str]) -> Table
     return Table(source, above[-1].header if above else ("",) * len(cells[0]), cells, lines)
 
 
+def _cells(table: Table, position: int) -> list[str]:
+    return list(map(itemgetter(position), table.rows))
+
+
 def _is_numeric(table: Table, position: int) -> bool:
     numbers = parse_numbers([row[position] for row in table.rows[:TOP_ROWS]])
     return 2 * sum(map(math.isnan, numbers)) <= len(numbers)
@@ -174,7 +189,7 @@ def _is_numeric(table: Table, position: int) -> bool:
 
 def _is_spectrum(table: Table) -> bool:
     """Whether counts fall from one that a single outcome has to the one that most outcomes have."""
-    counts, outcomes = (parse_numbers([row[i] for row in table.rows]) for i in (0, 1))
+    counts, outcomes = (parse_numbers(_cells(table, i)) for i in (0, 1))
     falling = all(a > b for a, b in pairwise(counts)) and counts[0] > len(counts) > 2
     return falling and counts[-1] == outcomes[0] == 1 and outcomes[-1] == max(outcomes)
 
@@ -182,7 +197,7 @@ def _is_spectrum(table: Table) -> bool:
 def _count_column(table: Table, numeric: list[int]) -> int:
     """The only column of numbers, once those that are partly text or count rows are set aside."""
     if len(numeric) > 1:
-        columns = {i: parse_numbers([row[i] for row in table.rows]) for i in numeric}
+        columns = {i: parse_numbers(_cells(table, i)) for i in numeric}
         numeric = [
             position
             for position, numbers in columns.items()
@@ -198,8 +213,10 @@ def _count_column(table: Table, numeric: list[int]) -> int:
 
 
 def _numbers(table: Table, position: int) -> list[float]:
-    cells = [row[position] for row in table.rows]
+    cells = _cells(table, position)
     numbers = parse_numbers(cells)
+    if all(map(float.is_integer, numbers)) and min(numbers) >= 0:
+        return numbers
     for line, number in zip(table.lines, numbers, strict=True):
         if not 0 <= number < math.inf:
             cause = "negative" if number < 0 else "missing, infinite, NaN or not a number"
@@ -213,7 +230,7 @@ def _numbers(table: Table, position: int) -> list[float]:
     return numbers
 
 
-def _merged(labels: Sequence[Row], weights: Sequence[float]) -> list[float]:
+def _merged(labels: Iterable[Row], weights: Sequence[float]) -> list[float]:
     """Rows with the same label are one outcome. Rows with none stand alone."""
     totals: dict[object, float] = defaultdict(float)
     for index, (label, weight) in enumerate(zip(labels, weights, strict=False)):
