@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-AREAS = ("estimator", "audit", "policy", "keys", "measures", "noise", "learn")
+AREAS = ("estimator", "audit", "policy", "keys", "measures", "noise", "learn", "interfaces")
 
 if __name__ == "__main__":
     for area in AREAS:

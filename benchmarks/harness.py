@@ -31,12 +31,14 @@ class ProcessCost:
 
 
 def process_cost(command: Sequence[str | Path], repeat: int = 1) -> ProcessCost:
-    """Best wall-clock time and peak memory of a command. Exit 1, a finding, is no failure."""
+    """Best wall-clock time and peak memory of a command. A finding is no failure."""
     costs = []
     for _ in range(repeat):
         launch = [sys.executable, "-S", __file__, *map(str, command)]
-        report = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout
-        costs.append(ProcessCost(*map(float, report.split())))
+        ran = subprocess.run(launch, capture_output=True, text=True)
+        if ran.returncode:
+            sys.exit(ran.stderr)
+        costs.append(ProcessCost(*map(float, ran.stdout.split())))
     return min(costs, key=lambda cost: cost.seconds)
 
 
@@ -56,7 +58,7 @@ def _launch(command: Sequence[str]) -> None:
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    if os.waitstatus_to_exitcode(status) not in ((0, 1) if command[0] == KEYAUDIT else (0,)):
         sys.exit(f"{command[0]} failed")
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     print(time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6)
