@@ -13,9 +13,14 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+try:  # Most tries are MD5, and on short input CPython's own is twice as quick as OpenSSL's.
+    from _md5 import md5  # type: ignore[import-not-found]
+except ImportError:  # Some distributions leave it out.
+    from hashlib import md5
+
 # The likeliest first.
 HASHES: dict[str, Callable[..., Any]] = {
-    "MD5": hashlib.md5,
+    "MD5": md5,
     "SHA-1": hashlib.sha1,
     "SHA-256": hashlib.sha256,
     "SHA-512": hashlib.sha512,

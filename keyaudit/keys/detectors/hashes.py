@@ -85,11 +85,13 @@ def _search(digests: Bytes) -> Match | None:
     ends = _ends(digests)
     present = np.zeros(1 << FILTER_BITS, bool)
     present[ends >> 32 - FILTER_BITS] = True
+    ordered = np.sort(ends, axis=None)  # Once, where np.isin would sort for each kind of input.
     for inputs in likely_inputs(count, tuple(dict.fromkeys([*exact, *fitting])), bool(exact)):
         for name in (name for name in inputs.hashes if name in fitting or name == "SHA-256"):
             tried = hashed_ends(inputs.values, inputs.spell, name)
             close = np.flatnonzero(present[tried >> 32 - FILTER_BITS])
-            for place in close[np.isin(tried.flat[close], ends)]:
+            nearest = ordered.take(ordered.searchsorted(tried.flat[close]), mode="clip")
+            for place in close[nearest == tried.flat[close]]:
                 index, end = divmod(int(place), 2)
                 row = int(np.argmax(ends[:, end] == tried[index, end]))
                 kept = slice(-size, None) if end else slice(size)

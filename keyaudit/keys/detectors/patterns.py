@@ -51,7 +51,7 @@ def find_guessable(
     floor = expected - LUCK_BITS - math.log2(total)
     # A key that is only short, or looks like a format with a clock, is for the format to judge.
     below = np.argsort(bits, kind="stable")[: min(int((bits < floor).sum()), 10 * MAX_LISTED)]
-    weak = [i for i in sorted(below) if estimate(sample.keys[chosen[i]]).kind != "random"]
+    weak = [i for i in sorted(below) if estimate(sample.keys[chosen[i]]).patterned]
     for i in weak if len(weak) <= MAX_LISTED else weak[:1]:
         shown = max(LUMPED_BITS, math.floor(bits[i]))
         subject = (
