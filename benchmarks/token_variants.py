@@ -366,6 +366,13 @@ def node_fractions(count, digits):
     return tokens
 
 
+def node_cut_hex(m):
+    """`Math.random().toString(16).slice(2)` three times, cut to 32 digits."""
+    pieces = (f"{int(x * 2**52):013x}".rstrip("0") for x in _v8_doubles(m.bits(64), m.bits(64)))
+    while True:
+        yield "".join(itertools.islice(pieces, 3))[:32]
+
+
 def dealt(m, symbols, length):
     deck = list(symbols)
     return "".join(deck.pop(m.below(len(deck))) for _ in range(length))
@@ -393,6 +400,8 @@ each("wallet_key", 160, lambda m: base58check(b"\x80" + m.urandom(20)))
 each("slashed_words", 120, lambda m: phrase(m, 4096, 10, "/").upper())
 counted("hash_then_random", 120, lambda m, i, s: (digest("sha256", i) + m.urandom(15)).hex())
 each("varying_text", 129.6, lambda m: b64(f"{100 ** m.below(3)}:{m.urandom(16).hex()}".encode()))
+each("joined_base36", 126, lambda m: "".join(_digits(m.bits(32), BASE36) for _ in range(4)))
+each("joined_decimals", 128, lambda m: "".join(map(str, m.urandom(18))))
 
 each("java_reseeded", None, java_text)
 each("short_dealt", None, lambda m: dealt(m, BASE62, 19))
@@ -412,3 +421,8 @@ VARIANTS["node_jumbled"] = None, spelled(v8, lambda t: "".join(JUMBLED[w >> 26] 
 VARIANTS["node_fractions"] = None, node_fractions(3, 20)
 VARIANTS["node_slices"] = None, node_fractions(4, 8)
 VARIANTS["twister_base85"] = None, spelled(twister, base85)
+VARIANTS["node_clock_fractions"] = (
+    None,
+    lambda m: (_digits(ms(m), BASE36) + key for key in node_fractions(3, 20)(m)),
+)
+VARIANTS["node_cut_hex"] = None, node_cut_hex

@@ -58,6 +58,13 @@ def test_a_sound_sample_gets_its_true_bits(tokens, name, bits):
     assert report.bits == pytest.approx(bits, abs=0.02)
 
 
+@pytest.mark.parametrize(("name", "bits"), [("joined_base36", 126), ("joined_decimals", 128)])
+def test_unpadded_numbers_that_are_joined_do_not_seem_biased(tokens, name, bits):
+    report = audit_keys(tokens(name, 5000))
+    assert report.findings == ()
+    assert report.bits == pytest.approx(bits, rel=0.1)
+
+
 @pytest.mark.parametrize("count", [1, 2, 10])
 @pytest.mark.parametrize(
     "name", ["hex_112", "bar_base62", "bar_base64", "uuid4", "lower_groups", "diceware", "password"]
@@ -108,6 +115,8 @@ def test_few_sound_keys_raise_no_alarm(tokens, name, count):
         ("node_jumbled", 500, "linear-generator", 0, 0),
         ("node_fractions", 9000, "linear-generator", 0, 0),
         ("node_slices", 9000, "linear-generator", 0, 0),
+        ("node_clock_fractions", 9000, "linear-generator", 0, 20),
+        ("node_cut_hex", 9000, "linear-generator", 80, 96),
         ("twister_base85", 2000, "linear-generator", 0, 0),
         ("short_dealt", 50, "dependent-positions", 108.68, 108.69),
         ("shuffled_hex", 50, "dependent-positions", 101.6, 101.7),

@@ -44,6 +44,14 @@ def test_utf16_and_raw_records(cli, tmp_path, keys, tokens):
     assert "--record-size" in cli("keys", stdin=raw).err
 
 
+@pytest.mark.parametrize(("kind", "separator"), [("B", ", "), ("b", ", "), ("B", " "), ("B", ",")])
+def test_printed_arrays_are_read_as_their_bytes(cli, tokens, kind, separator):
+    arrays = (memoryview(bytes.fromhex(key)).cast(kind) for key in tokens("hex_128", 40))
+    text = "".join(f"[{separator.join(map(str, array))}]\n" for array in arrays)
+    result = cli("keys", "-f", "json", stdin=text.encode()).json["result"]
+    assert (result["keys"], result["bits"]) == (40, 128)
+
+
 def test_an_ambiguous_table_asks_for_its_column(cli, tmp_path, keys):
     (tmp_path / "t.csv").write_text("old_token,new_token\n" + rows(keys, "{key:.12},{key}\n"))
     outcome = cli("keys", "t.csv")

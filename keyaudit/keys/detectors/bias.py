@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from keyaudit.findings import Rule, Severity
-from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
-from keyaudit.keys.detectors.evidence import Evidence, positions, spread
+from keyaudit.keys.confidence import FALSE_ALARM, Floats, lowest_rate, most_bits
+from keyaudit.keys.detectors.evidence import Evidence, guessed_bits, positions, spread
 from keyaudit.keys.formats.layout import PAD, Layout
 
 BIASED_SYMBOLS = Rule(
@@ -37,7 +37,8 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
         yield Evidence(BIASED_SYMBOLS, message, bits)
     commonest = [np.bincount(column).max() for column in layout.codes.T]
     chance = FALSE_ALARM / np.exp2(layout.ceiling).sum()
-    measured = most_bits(commonest, len(layout.codes), chance)
+    rates = lowest_rate(commonest, len(layout.codes), chance)
+    measured = guessed_bits(layout, np.arange(len(bits)), rates)
     measured[layout.padded] = np.inf
     if (uneven := np.flatnonzero(measured < bits)).size:
         message = f"some symbols are too common at {positions(uneven)}"
@@ -46,7 +47,7 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
 
 def _pooled(layout: Layout, bits: Floats) -> Floats:
     """Columns that are biased alike, as by `byte % 62`, give a far tighter limit together."""
-    columns = layout.body[(bits[layout.body] > 0) & ~layout.padded[layout.body]]
+    columns = layout.body[(bits[layout.body] > 0) & ~layout.adrift[layout.body]]
     training, testing = layout.codes[0::2, columns], layout.codes[1::2, columns]
     if len(columns) < FEWEST_POOLED or len(testing) < 500:
         return bits

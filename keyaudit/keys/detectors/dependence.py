@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import Rule, Severity
-from keyaudit.keys.confidence import FALSE_ALARM, Floats, most_bits
-from keyaudit.keys.detectors.evidence import Evidence, positions
+from keyaudit.keys.confidence import FALSE_ALARM, Floats, lowest_rate
+from keyaudit.keys.detectors.evidence import Evidence, guessed_bits, positions
 from keyaudit.keys.formats.layout import Layout
 
 DEPENDENT_POSITIONS = Rule(
@@ -50,7 +50,8 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
         target = len(live) + index
         parent = parents[index] = _best_predictor(screened, target, agreement)
         hits[index] = _hits(training[:, [parent, target]], testing[:, [parent, target]])
-    measured = most_bits(hits, len(testing), FALSE_ALARM / max(len(live), 1))
+    rates = lowest_rate(hits, len(testing), FALSE_ALARM / max(len(live), 1))
+    measured = guessed_bits(layout, live, rates)
     before = parents < len(live)
     for rule, chosen, source in (
         (SEQUENTIAL_KEYS, before, "the key before"),

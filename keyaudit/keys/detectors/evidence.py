@@ -41,6 +41,19 @@ def spread(bits: Floats, columns: NDArray[np.intp], total: float) -> Floats:
     return lowered
 
 
+def guessed_bits(layout: Layout, columns: NDArray[np.intp], rates: Floats) -> Floats:
+    """The bits of columns that one guess hits at these rates.
+
+    Where parts shift, as in unpadded numbers joined together, no key has the likeliest symbol in
+    every column. There Fano's limit on Shannon entropy is taken, which adds up in any case.
+    """
+    sizes = np.exp2(np.maximum(layout.ceiling[columns], 1))
+    hit = np.clip(rates, 1 / sizes, 1 - 1e-15)
+    fano = -hit * np.log2(hit) - (1 - hit) * np.log2((1 - hit) / (sizes - 1))
+    # A column that shows nothing must not seem lower than its ceiling by a rounding error.
+    return np.where(layout.adrift[columns] & (rates > 1 / sizes), fano, -np.log2(rates))
+
+
 def positions(columns: NDArray[np.integer]) -> str:
     """Such as "position 3" or "positions 1-8, 12", counted from 1."""
     runs = np.split(columns + 1, np.flatnonzero(np.diff(columns) > 1) + 1)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keyaudit.keys.confidence import Floats
 from keyaudit.keys.detectors.evidence import Evidence, positions, runs_through, without
@@ -19,6 +20,7 @@ from keyaudit.keys.formats.layout import PAD, Layout
 
 EQUATIONS = 512
 MAX_COLUMNS = 128
+LONGEST_CLOCK = 8  # Digits of `Date.now().toString(36)`, which often stands before the fractions.
 V8_BATCH = 64  # It hands out each batch backwards, so only draws a batch apart are in step.
 V8_STRIDES = (1, 3, 5, 7)  # Draws for each key. Doubling one leaves its recurrence as it is.
 # How far back each term lies in the recurrence of any one bit of MT19937.
@@ -47,21 +49,25 @@ def detect(layout: Layout, bits: Floats) -> Iterator[Evidence]:
             if _obeys(stream, taps):
                 yield Evidence(LINEAR_GENERATOR, f"the keys come from {name}", without(bits, live))
                 return
-    if _are_fractions(codes, bits[live]):
-        message = f"the digits of Math.random() are at {positions(live)}"
-        yield Evidence(LINEAR_GENERATOR, message, without(bits, live))
+    if (made := live[_fractions(codes, bits[live])]).size:
+        message = f"the digits of Math.random() are at {positions(made)}"
+        yield Evidence(LINEAR_GENERATOR, message, without(bits, made))
 
 
-def _are_fractions(codes: Bits, bits: Floats) -> bool:
-    """Whether keys are made of `Math.random().toString(base)`, where a first digit is a top bit."""
-    first = codes[np.arange(len(codes)), np.argmax(codes != PAD, axis=1)]
-    taps = next((taps for taps in map(_v8_taps, V8_STRIDES) if _obeys(first, taps)), None)
-    if not taps:
-        return False
-    if (codes == PAD).any():  # Later fractions start anywhere, but none ends with a zero.
-        return not (codes[:, -1] == ord("0")).any()
-    starts = np.array([_obeys(column, taps) for column in codes.T[:MAX_COLUMNS]])
-    return runs_through(starts, bits[:MAX_COLUMNS])
+def _fractions(codes: Bits, bits: Floats) -> NDArray[np.bool_]:
+    """The columns that `Math.random().toString(base)` made, where a first digit is a top bit."""
+    columns = np.arange(codes.shape[1])
+    firsts = np.argmax(codes != PAD, axis=1)
+    for lead in columns[: LONGEST_CLOCK + 1]:
+        digits = codes[np.arange(len(codes)), np.minimum(firsts + lead, columns[-1])]
+        if taps := next((taps for taps in map(_v8_taps, V8_STRIDES) if _obeys(digits, taps)), None):
+            break
+    else:
+        return columns < 0
+    if firsts.any():  # Later fractions start anywhere, but none ends with a zero.
+        return (columns >= lead) & (codes[:, -1] != ord("0")).all()
+    starts = np.array([c < MAX_COLUMNS and _obeys(codes[:, c], taps) for c in columns])
+    return columns >= lead if runs_through(starts[lead:], bits[lead:]) else starts
 
 
 def _obeys(stream: Bits, taps: Sequence[int]) -> bool:

@@ -12,6 +12,8 @@ from urllib.parse import unquote_to_bytes
 from keyaudit.keys.formats.alphabets import is_text
 
 SCREENED_KEYS = 1000
+BYTE = r"(?:25[0-5]|2[0-4]\d|-?1?\d?\d)"
+BYTE_LIST = rf"\[{BYTE}(?:(?:, ?| ){BYTE}){{7,}}\]"  # As Rust, Go and Java print an array.
 ESCAPED_SHARE = 0.1  # In fewer keys than this, what looks like an escape may be luck.
 
 
@@ -33,7 +35,12 @@ def _bytes_literal(key: str) -> bytes:
     return key[2:-1].encode().decode("unicode_escape").encode("latin-1")
 
 
+def _listed_bytes(key: str) -> bytes:
+    return bytes(int(number) % 256 for number in re.findall(r"-?\d+", key))
+
+
 ESCAPINGS = (
+    Escaping("the list around their bytes", BYTE_LIST, _listed_bytes),
     Escaping("URL escapes", r"(?:[\w.~:/?&=#@+-]|%[\da-fA-F]{2})+", unquote_to_bytes),
     Escaping("JSON escapes", r"(?:[\w.:+=-]|\\/)+", lambda key: key.replace("\\/", "/").encode()),
     Escaping(

@@ -68,6 +68,14 @@ class Layout:
         """The columns that shorter keys lack. Their frequencies say more of length than of bias."""
         return np.array((self.codes == PAD).any(axis=0) & (self.codes.dtype == np.uint8))
 
+    @cached_property
+    def adrift(self) -> NDArray[np.bool_]:
+        """The columns of fields of varying length, in which the parts of a key may shift."""
+        adrift = np.zeros(self.codes.shape[1], bool)
+        for part in self.fields:
+            adrift[part.start : part.stop] = self.padded[part.start : part.stop].any()
+        return adrift
+
     def cropped(self, bits: Floats) -> Self:
         """With a body that lacks its worthless ends, so that the rest is one generator's output."""
         live = np.flatnonzero(bits[self.body])

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from keyaudit.findings import KeyauditError
 from keyaudit.inputs.tables import SEPARATORS, ZIP_SIGNATURE, parse_table, read_rows
 from keyaudit.inputs.text import decode
+from keyaudit.keys.formats.escapes import BYTE_LIST
 from keyaudit.keys.samples.columns import TOP_LINES, choose_column, is_title
 from keyaudit.keys.samples.json_reader import json_documents, json_sample
 from keyaudit.keys.samples.sample import Sample, check_count, sample_of_cells
@@ -32,11 +33,12 @@ def read_tokens(data: bytes, source: str, selection: Selection) -> Sample:
     if data.startswith(ZIP_SIGNATURE):
         return _table(data, source, selection.column)
     text = _text(data, source)
-    if (documents := json_documents(text, source)) is not None:
+    arrays = re.match(rf"\s*{BYTE_LIST}\s*$", text, re.MULTILINE)  # Neither JSON nor a table.
+    if not arrays and (documents := json_documents(text, source)) is not None:
         return json_sample(documents, text, source, selection.column)
     check_count(source, text.count("\n") // 2)  # Before the split. Half of them may be blank.
     lines = [line.strip() for line in LINE_END.split(text)]
-    if selection.column or _is_table(lines, source):
+    if selection.column or (not arrays and _is_table(lines, source)):
         return _table(text, source, selection.column)
     return _listed(lines, range(1, len(lines) + 1), source)
 
