@@ -38,8 +38,9 @@ def assert_strong_generator(
 
 
 def _passed(audit: Callable[[], KeyReport], ignore: Iterable[str], fail_on: str) -> KeyReport:
+    rules = [ignore] if isinstance(ignore, str) else ignore
     try:
-        report = replace(audit().ignoring(ignore), fail_on=Severity(fail_on))
+        report = replace(audit().ignoring(rules), fail_on=Severity(fail_on))
     except KeyauditError as error:
         message = f"keyaudit could not audit the keys: {error}"
     else:

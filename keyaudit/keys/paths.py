@@ -51,7 +51,7 @@ def audit_key_paths(
         outcomes.append(outcome)
         samples += symmetric
     if samples:
-        outcomes.append(audit_samples(samples, min_bits))
+        outcomes.append(audit_samples(samples, min_bits, headed=bool(key_files)))
     examined = source_name(given[0]) if len(given) == 1 else f"{len(given):,} paths"
     report = build_report(f"Keys in {examined}", outcomes, min_bits)
     if not report.result["keys"]:

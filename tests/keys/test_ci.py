@@ -8,6 +8,8 @@ from pathlib import Path
 
 import yaml
 
+from keyaudit.integrations.pytest import assert_strong_keys
+
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/token_generator"
 GUIDE = (ROOT / "docs/guides/gate-a-token-generator.md").read_text("utf-8")
@@ -48,3 +50,7 @@ def test_the_hook_takes_key_files_and_installs_the_extra():
     assert hook["additional_dependencies"] == project["optional-dependencies"]["keyfiles"]
     names = ["tls/a.pem", "ssh/authorized_keys", "jwks.json", "keys.py", "package.json"]
     assert [name for name in names if re.search(hook["files"], name)] == names[:3]
+
+
+def test_one_rule_to_ignore_needs_no_list(tokens):
+    assert assert_strong_keys(tokens("short_hex", 20), ignore="short-key").bits == 64

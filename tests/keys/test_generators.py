@@ -201,3 +201,8 @@ def test_a_bad_command_exits_2_with_the_cause(run, code, timeout, cause):
     assert (outcome.code, outcome.out) == (2, "")
     assert cause in outcome.err
     assert "MARKER" not in outcome.err
+
+
+def test_a_function_that_needs_arguments_is_told_so():
+    with pytest.raises(KeyauditError, match="without arguments"):
+        audit_generator(lambda user: user)

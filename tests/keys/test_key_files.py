@@ -193,3 +193,23 @@ def test_without_the_extra_the_message_names_it(audit, monkeypatch):
     monkeypatch.setitem(sys.modules, "keyaudit.keys.keyfiles.audit", None)
     outcome = audit(certificate())
     assert (outcome.code, "keyaudit[keyfiles]" in outcome.err) == (2, True)
+
+
+def test_an_ssh_dsa_key_is_weak_and_not_unreadable(audit):
+    numbers = (P, prime(3, 160), 2, pow(2, Q, P))
+    strings = [b"ssh-dss", *(n.to_bytes(n.bit_length() // 8 + 1) for n in numbers)]
+    blob = b"".join(len(string).to_bytes(4) + string for string in strings)
+    outcome = audit(b"ssh-dss " + base64.b64encode(blob))
+    assert (outcome.code, outcome.json["findings"][0]["message"]) == (1, "DSA-1024 gives 80 bits")
+
+
+def test_a_command_that_prints_a_key_file_is_not_judged_line_by_line(cli, tmp_path):
+    (tmp_path / "key.pem").write_bytes(private())
+    outcome = cli("keys", "--run", "cat key.pem")
+    assert (outcome.code, "prints a key file" in outcome.err) == (2, True)
+
+
+def test_a_generated_key_among_key_files_is_named(cli, tmp_path, tokens):
+    (tmp_path / "key.pem").write_bytes(private())
+    (tmp_path / "master.key").write_text(tokens("hex_128", 1)[0])
+    assert "From master.key:1" in cli("keys", "key.pem", "master.key").out

@@ -162,6 +162,13 @@ def test_predicts_nothing_for_sound_keys(tokens):
     assert predict_next_key(tokens("hex_128", 300)) is None
 
 
+@pytest.mark.parametrize(("count", "name"), [(1, "md5"), (10, "sha256"), (150, "sha1")])
+def test_finds_hashes_of_the_shells_random(count, name):
+    numbers = random.Random(0).sample(range(2**15), count)
+    keys = [hashlib.new(name, b"%d\n" % number).hexdigest() + "  -" for number in numbers]
+    assert "hashed-value" in rules(audit_keys(keys))
+
+
 def test_finds_hashed_seconds_of_today():
     keys = [hashlib.sha1(b"%d" % (time.time() - 2 * i)).hexdigest() for i in range(500)]
     assert rules(audit_keys(keys)) == {"hashed-value"}

@@ -1,5 +1,8 @@
+import base64
 import json
 import os
+import random
+import textwrap
 
 import pytest
 
@@ -50,6 +53,19 @@ def test_printed_arrays_are_read_as_their_bytes(cli, tokens, kind, separator):
     text = "".join(f"[{separator.join(map(str, array))}]\n" for array in arrays)
     result = cli("keys", "-f", "json", stdin=text.encode()).json["result"]
     assert (result["keys"], result["bits"]) == (40, 128)
+
+
+@pytest.mark.parametrize(("count", "size", "width"), [(1, 64, 76), (1, 150, 64), (20, 60, 64)])
+def test_wrapped_base64_is_one_key(cli, count, size, width):
+    secrets = (base64.b64encode(random.Random(seed).randbytes(size)) for seed in range(count))
+    text = "".join(textwrap.fill(secret.decode(), width) + "\n" for secret in secrets)
+    result = cli("keys", "-f", "json", stdin=text.encode()).json["result"]
+    assert (result["keys"], result["bits"]) == (count, 8 * size)
+
+
+def test_a_short_hex_key_after_a_long_one_is_not_joined_to_it(cli):
+    draw = random.Random(0).randbytes
+    assert cli("keys", stdin=f"{draw(32).hex()}\n{draw(8).hex()}\n".encode()).code == 1
 
 
 def test_an_ambiguous_table_asks_for_its_column(cli, tmp_path, keys):

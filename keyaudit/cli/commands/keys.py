@@ -94,6 +94,8 @@ def keys(
     given = sum((bool(paths), run is not None, call is not None))
     if given > 1 or (not given and sys.stdin.isatty()):
         raise KeyauditError("give one of: files, --run CMD, or --call MODULE:FUNCTION.")
+    if call is not None and (column or record_size):
+        raise KeyauditError("--column and --record-size are for files and --run, not for --call.")
     config = load_config()
     floors = (min_bits, config.min_key_bits, library.DEFAULT_MIN_BITS)
     floor = next(bits for bits in floors if bits is not None)

@@ -33,22 +33,20 @@ HASHES: dict[str, Callable[..., Any]] = {
     "BLAKE2b-256": partial(hashlib.blake2b, digest_size=32),
 }
 COMMON = ("MD5", "SHA-1", "SHA-256")
-FULL_EFFORT_KEYS = 10_000
+FEW_KEYS, FULL_EFFORT_KEYS = 32, 10_000
 MILLION = 10**6
 
 Spelling = Callable[[int], bytes]
+PLAIN: Spelling = b"%d".__mod__
+ECHOED: Spelling = b"%d\n".__mod__
 
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
     name: str
     values: range
-    spell: Spelling = b"%d".__mod__
+    spell: Spelling = PLAIN
     hashes: tuple[str, ...] = COMMON
-
-
-def _formatted(pattern: bytes) -> Spelling:
-    return pattern.__mod__
 
 
 def digest_of(name: str, data: bytes) -> bytes:
@@ -79,15 +77,15 @@ LABELS = [
 ]
 NAMESPACES = (uuid.NAMESPACE_DNS, uuid.NAMESPACE_URL, uuid.NAMESPACE_OID)
 PATTERNS = (*LABELS, b"%x", b"%06d", b"%08d", *(space.bytes + b"%d" for space in NAMESPACES))
-RARE_COUNTERS = (*map(_formatted, PATTERNS), _hashed_once)
+RARE_COUNTERS = (*(pattern.__mod__ for pattern in PATTERNS), _hashed_once)
 USUAL_COUNTERS: tuple[Spelling, ...] = (
     *(struct.Struct(layout).pack for layout in (">I", "<I", ">Q", "<Q")),
-    _formatted(b"%d\n"),
+    ECHOED,
 )
 # Each with its ticks in a second.
 CLOCKS: tuple[tuple[str, int, Spelling], ...] = (
-    ("the time in milliseconds", 1000, _formatted(b"%d")),
-    ("the time in microseconds", MILLION, _formatted(b"%d")),
+    ("the time in milliseconds", 1000, PLAIN),
+    ("the time in microseconds", MILLION, PLAIN),
     ("PHP's uniqid()", MILLION, lambda ticks: b"%08x%05x" % divmod(ticks, MILLION)),
     ("PHP's microtime()", MILLION, lambda ticks: b"0.%06d00 %d" % divmod(ticks, MILLION)[::-1]),
     ("the time with its fraction", MILLION, lambda ticks: b"%r" % (ticks / MILLION)),
@@ -110,6 +108,10 @@ def likely_inputs(count: int, hashes: tuple[str, ...], whole: bool) -> Iterator[
         return range(int(start), int(stop), step)[: int(most * effort)]
 
     yield Inputs("a counter", some(0, 2**24, sparse, 5000), hashes=hashes)
+    # As in `echo $RANDOM | md5sum`. These come in no order, so about eight keys are to match.
+    small = range(min(2**15, 2**18 // count))
+    for spell in (PLAIN, ECHOED):
+        yield Inputs("a small number", small, spell, hashes[: 1 if count < FEW_KEYS else 3])
     for name, rate, spell in CLOCKS:
         yield Inputs(name, some(now * rate, 0, -sparse, 3000), spell, hashes[: 1 if whole else 3])
     seconds = some((now // 3600 + 1) * 3600 + count, 0, -sparse, 64_000)

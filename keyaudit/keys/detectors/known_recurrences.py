@@ -65,7 +65,7 @@ def _fractions(codes: Bits, bits: Floats) -> NDArray[np.bool_]:
     else:
         return columns < 0
     if firsts.any():  # Later fractions start anywhere, but none ends with a zero.
-        return (columns >= lead) & (codes[:, -1] != ord("0")).all()
+        return columns < 0 if (codes[:, -1] == ord("0")).any() else columns >= lead
     starts = np.array([c < MAX_COLUMNS and _obeys(codes[:, c], taps) for c in columns])
     return columns >= lead if runs_through(starts[lead:], bits[lead:]) else starts
 

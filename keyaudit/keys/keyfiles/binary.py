@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.serialization import pkcs7, pkcs12
 
 from keyaudit.keys.keyfiles.rare_curves import rare_curve_key
-from keyaudit.keys.keyfiles.strength import PublicKey, describe_key, dh_group, rsa_key
+from keyaudit.keys.keyfiles.strength import PublicKey, describe_key, dh_group, dsa_key, rsa_key
 
 Entry = tuple[str, PublicKey]  # What holds the key, and the key.
 
@@ -93,6 +93,9 @@ def ssh_key(blob: bytes) -> list[Entry]:
     if name == b"ssh-rsa":
         exponent, modulus = map(int.from_bytes, strings)
         return [("public key", rsa_key(modulus, exponent))]
+    if name == b"ssh-dss":  # The library refuses these.
+        modulus, order, _, value = map(int.from_bytes, strings)
+        return [("public key", dsa_key(value, modulus, order))]
     loaded = serialization.load_ssh_public_identity(name + b" " + base64.b64encode(blob))
     if isinstance(loaded, serialization.SSHCertificate):
         return [("certificate", describe_key(loaded.public_key()))]

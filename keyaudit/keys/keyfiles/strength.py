@@ -39,6 +39,14 @@ def rsa_key(modulus: int, exponent: int) -> PublicKey:
     return PublicKey(f"RSA-{size}", _modulus_strength(size), modulus, rsa=(modulus, exponent))
 
 
+def dsa_key(value: int, modulus: int, order: int) -> PublicKey:
+    size = modulus.bit_length()
+    if not 16 < size <= MAX_MODULUS_BITS or not 0 < value < modulus:
+        raise ValueError
+    bits = min(_modulus_strength(size), _order_strength(order.bit_length()))
+    return PublicKey(f"DSA-{size}", bits, value, dsa=(value, modulus))
+
+
 def curve_key(name: str, size: int, identity: bytes) -> PublicKey:
     return PublicKey(f"EC {name}", _order_strength(size), identity)
 
@@ -58,9 +66,8 @@ def describe_key(key: object) -> PublicKey:
     if isinstance(key, dh.DHPublicKey):
         return dh_group(key.parameters().parameter_numbers(), key.public_numbers().y)
     if isinstance(key, dsa.DSAPublicKey):
-        value, group = key.public_numbers().y, key.parameters().parameter_numbers()
-        bits = min(_modulus_strength(key.key_size), _order_strength(group.q.bit_length()))
-        return PublicKey(f"DSA-{key.key_size}", bits, value, dsa=(value, group.p))
+        group = key.parameters().parameter_numbers()
+        return dsa_key(key.public_numbers().y, group.p, group.q)
     if isinstance(key, ec.EllipticCurvePublicKey):
         point = key.public_bytes(Encoding.X962, PublicFormat.CompressedPoint)
         return curve_key(key.curve.name, key.curve.key_size, point)

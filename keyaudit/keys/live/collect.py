@@ -21,6 +21,8 @@ def collect(function: Callable[[], object], count: int, seconds: float) -> list[
             value = function()
         except (Exception, SystemExit) as error:
             failure = describe_failure(error)
+            if failure == "TypeError":  # With no place, it arose in the call itself.
+                failure += ". It is called without arguments: wrap one that needs some"
         if failure:  # Raised out here, so that the original, which may quote a key, is not linked.
             raise KeyauditError(f"the generator raised {failure}.")
         keys.append(_as_key(value))

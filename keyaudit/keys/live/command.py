@@ -3,6 +3,7 @@
 import time
 
 from keyaudit.findings import KeyauditError
+from keyaudit.keys.keyfiles.recognise import holds_keys
 from keyaudit.keys.live.processes import Finished, run_processes
 from keyaudit.keys.samples.reader import Selection, read_tokens
 
@@ -36,6 +37,8 @@ def _keys(result: Finished, timeout: float, selection: Selection, lines: int) ->
             f"the command failed with exit code {result.code}{SHELL_CAUSES.get(result.code, '')}. "
             "Its messages are hidden, as they may hold a key: run it yourself to see them."
         )
+    if not (selection.record_size or selection.column) and holds_keys(output):
+        raise KeyauditError("the command prints a key file. Pipe it into `keyaudit keys` instead.")
     if result.cut_short and (size := selection.record_size):
         output = output[: min(lines, len(output) // size) * size]
     elif result.cut_short:

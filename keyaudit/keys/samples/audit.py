@@ -26,9 +26,12 @@ NEGLIGIBLE_BITS = 4.0
 
 
 def audit_samples(
-    samples: Sequence[Sample], min_bits: float, runs: Sequence[Sample] = ()
+    samples: Sequence[Sample], min_bits: float, runs: Sequence[Sample] = (), headed: bool = False
 ) -> Outcome:
-    """`runs` are all the keys of each process, where the samples were drawn from several."""
+    """`runs` are all the keys of each process, where the samples were drawn from several.
+
+    `headed` names even a lone format by its place, for a report that holds key files too.
+    """
     samples = list(map(unescaped, samples))
     count = sum(len(sample.keys) for sample in runs or samples)
     with ThreadPoolExecutor(1) as pool:  # The estimator releases the GIL.
@@ -51,7 +54,7 @@ def audit_samples(
         findings += [finding for _, finding in guessable]
         limits["a guessable key"] = min(bits for bits, _ in guessable)
 
-    blocks = list(view.family_blocks(found, min_bits, limits))
+    blocks = list(view.family_blocks(found, min_bits, limits, headed))
     if count == 1:
         blocks.append(view.estimator_verdict(bool(guessable)))
     blocks += [Paragraph(note, "muted") for sample in samples for note in sample.notes]

@@ -16,6 +16,8 @@ from keyaudit.keys.samples.sample import Sample, check_count, sample_of_cells
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 COMMENT = re.compile(r"#(?:$|[#\s])|```|-{3,}$|={3,}$")
 LINE_END = re.compile(r"\r\n?|\n")
+WRAP_WIDTHS = (60, 64, 76)  # Of Ruby, of OpenSSL, and of MIME and base64(1).
+BASE64 = re.compile(r"[A-Za-z\d+/]+={0,2}")
 CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0e-\x19]")
 
 
@@ -72,9 +74,25 @@ def _listed(cells: Sequence[str], lines: Sequence[int], source: str) -> Sample:
         start = 0
     notes = tuple(f"{source}:{lines[index]} was read as a header." for index in kept[:start])
     keys = [cells[index] for index in kept[start:]]
+    if (size := _wrapped_lines(keys)) > 1:
+        keys = ["".join(keys[first : first + size]) for first in range(0, len(keys), size)]
+        notes += (f"Each {size} lines of {source} were read as one key in wrapped base64.",)
     if all(len(key) > 2 and key[0] in "\"'" and key.rstrip(",")[-1] == key[0] for key in keys):
         keys = [key.rstrip(",")[1:-1] for key in keys]
-    return Sample(keys, [lines[index] for index in kept[start:]], source, notes=notes)
+    return Sample(keys, [lines[index] for index in kept[start::size]], source, notes=notes)
+
+
+def _wrapped_lines(lines: Sequence[str]) -> int:
+    """How many lines each key takes, if all are base64 that was broken at a usual width, or 1."""
+    if not lines or (width := len(lines[0])) not in WRAP_WIDTHS:
+        return 1
+    size = next((count for count, line in enumerate(lines, 1) if len(line) < width), 1)
+    lengths = list(map(len, lines))
+    if size == 1 or lengths != ([width] * (size - 1) + [lengths[size - 1]]) * (len(lines) // size):
+        return 1
+    first = "".join(lines[:size])
+    mixed_case = first not in (first.lower(), first.upper())  # Hex would pass for base64.
+    return size if mixed_case and len(first) % 4 == 0 and BASE64.fullmatch(first) else 1
 
 
 def _is_table(lines: Sequence[str], source: str) -> bool:

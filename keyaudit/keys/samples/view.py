@@ -13,11 +13,11 @@ FEW_KEYS = 1000
 
 
 def family_blocks(
-    families: Sequence[Family], min_bits: float, limits: Mapping[str, float]
+    families: Sequence[Family], min_bits: float, limits: Mapping[str, float], headed: bool
 ) -> Iterator[Block]:
     """The weakest families. `limits` hold for the whole sample, and are drawn with the first."""
     for index, family in enumerate(families[:MAX_DRAWN]):
-        if len(families) > 1:
+        if headed or len(families) > 1:
             yield Heading(f"From {family.place}")
         yield Facts((("format", family.bound.description), ("distinct keys", f"{family.count:,}")))
         yield _stages(family, min_bits, {} if index else limits)
