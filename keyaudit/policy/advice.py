@@ -67,7 +67,10 @@ def _new_rules(policy: Policy, survey: Survey) -> Iterator[tuple[str, Survey]]:
 
 
 def _new_settings(spec: Spec, change: Callable[..., Change]) -> Iterator[Change]:
-    if spec.platform != "aws" and spec.number("lockout_threshold") is not None:
+    if "lockout" in spec.doubtful:
+        working = replace(spec, doubtful=frozenset())
+        yield change("Make the lockout take effect", on=online_attack(working))
+    elif spec.platform != "aws" and spec.number("lockout_threshold") is not None:
         locking = Spec("", "", settings={key: Setting(value) for key, value in _LOCKOUT.items()})
         text = "Lock an account for 30 minutes after 10 failures in 30 minutes"
         yield change(text, on=online_attack(locking))

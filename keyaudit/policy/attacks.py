@@ -33,6 +33,8 @@ def _online_guesses(spec: Spec, seconds: float) -> tuple[float, str]:
     threshold, locked = spec.number("lockout_threshold"), spec.number("lockout_seconds")
     if threshold == 0 or locked == 0:
         return math.inf, f"no lockout; {_UNTHROTTLED:g} guesses a second assumed"
+    if "lockout" in spec.doubtful:
+        return math.inf, f"lockout in doubt; {_UNTHROTTLED:g} guesses a second assumed"
     if threshold is None or locked is None:
         return _THROTTLED * seconds, f"lockout unknown; {_THROTTLED * 3600:g} an hour assumed"
     if longest := spec.number("lockout_max_seconds"):  # The count is not reset by a lock's end.

@@ -17,6 +17,7 @@ class Constraint(ABC):
     """One demand that a policy makes of a password, and where it was made."""
 
     source: Location | None = field(default=None, kw_only=True, compare=False)
+    stands_in = False  # For a list that the system keeps to itself.
 
     @property
     @abstractmethod

@@ -26,6 +26,7 @@ _WORD_OR_LEET = re.compile(r"[a-z$0-5]+")
 @dataclass(frozen=True)
 class Cracklib(Constraint):
     rule = violations.BLOCKLISTED
+    stands_in = True
     demand = "pass cracklib: 5 different characters, few in sequence, and no disguised word"
 
     def allows(self, password: str, context: Sequence[str]) -> bool:

@@ -68,7 +68,11 @@ class Review:
 
     @cached_property
     def likeliest(self) -> list[Example]:
-        return self.survey.likeliest(LIKELIEST, self.policy.min_length + READABLE_EXCESS)
+        survey = self.survey
+        # A system's own dictionary may hold any leaked password that our stand-in for it lacks.
+        if any(rule.stands_in for rule in self.policy.spec.constraints):
+            survey = survey.only(survey.transfer == 1)
+        return survey.likeliest(LIKELIEST, self.policy.min_length + READABLE_EXCESS)
 
     @cached_property
     def changes(self) -> list[Change]:

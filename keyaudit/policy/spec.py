@@ -9,7 +9,7 @@ from keyaudit.findings import Finding, Location
 from keyaudit.policy.characters import Units
 from keyaudit.policy.constraints import Constraint
 
-Topic = Literal["length", "composition", "blocklist", "lockout"]
+Topic = Literal["length", "composition", "blocklist", "history", "lockout"]
 PASSWORD_TOPICS: frozenset[Topic] = frozenset({"length", "composition", "blocklist"})
 
 

@@ -28,7 +28,7 @@ class Blocklist(Constraint):
 
 @dataclass(frozen=True)
 class CommonPasswords(Constraint):
-    """The commonest leaked passwords. `stands_in` for a list that the system keeps to itself."""
+    """The commonest leaked passwords."""
 
     count: int
     stands_in: bool = False

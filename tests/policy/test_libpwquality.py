@@ -10,6 +10,7 @@ from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
 from keyaudit import Policy
 from keyaudit.policy import cracklib
+from keyaudit.policy.review import Review, Scope
 
 peer = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "benchmarks/libpwquality.py"))
 
@@ -80,3 +81,12 @@ def test_cracklib_agrees_when_given_the_same_words(both, monkeypatch):
         for word in rng.sample(list(filter(str.isalpha, FREQUENCY_LISTS["passwords"])), 500)
     ]
     assert [p for p in passwords if ours.accepts(p) != theirs.accepts(p)] == []
+
+
+@pytest.mark.parametrize("config", ["minlen = 8", "minlen = 10\nucredit = 1", "minclass = 3"])
+def test_the_passwords_that_a_report_names_pass_the_real_dictionary_too(both, config):
+    ours, theirs = both(config)
+    if not theirs.accepts("kq7zmwXp#4"):
+        pytest.skip("needs cracklib's dictionary")
+    named = [example.password for example in Review(ours, Scope()).likeliest]
+    assert list(filter(theirs.accepts, named)) == named != []

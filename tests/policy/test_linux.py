@@ -184,3 +184,29 @@ def test_faillock_skips_a_time_over_a_week(load, traps, settings_of):
     policy = load("deny = 5\nunlock_time = 604801\nDeny = 1")
     assert settings_of(policy, "lockout_threshold", "lockout_seconds") == (5, 600)
     assert [line for line, _ in traps(policy, "setting-ignored")] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("definitions", "arguments", "rounds"),
+    [
+        ("ENCRYPT_METHOD SHA512", "", 5000),
+        ("SHA_CRYPT_MIN_ROUNDS 100000", "sha512", 5000),
+        ("ENCRYPT_METHOD YESCRYPT\nSHA_CRYPT_MAX_ROUNDS 100000", "sha512", 100_000),
+        ("SHA_CRYPT_MAX_ROUNDS 100000", "sha512 rounds=8000", 8000),
+        ("SHA_CRYPT_MAX_ROUNDS 100000", "yescrypt", None),
+    ],
+)
+def test_hash_rounds_are_those_that_pam_unix_uses(write, load, definitions, arguments, rounds):
+    write(definitions, "login.defs")
+    policy = load(f"password required pam_unix.so {arguments}", "pam.d/system-auth")
+    assert policy.spec.number("hash_rounds") == rounds
+
+
+def test_a_folder_of_evidence_gives_every_policy_in_it(write, tmp_path):
+    write("minlen = 9", "pwquality.conf")
+    write("version = 1\nmin_length = 10", "proposed.toml")
+    write('[project]\nversion = "1.0"', "pyproject.toml")
+    write("[System Access]\nMinimumPasswordLength = 11", "secpol.inf")
+    assert [policy.min_length for policy in Policy.load_all(tmp_path)] == [9, 10, 11]
+    write(CHECKER, "pam.d/passwd")
+    assert [policy.min_length for policy in Policy.load_all(tmp_path)] == [9]

@@ -7,6 +7,11 @@ from keyaudit.policy.describe import LABELS
 from keyaudit.policy.standards import _standards, assess
 from keyaudit.policy.standards.facts import facts_of
 
+REALM = (
+    '{"realm": "staff", "bruteForceProtected": true, '
+    '"failureFactor": 5, "waitIncrementSeconds": 1800'
+)
+
 
 def statuses(policy, standard, mfa=False):
     [named] = [a for a in assess(policy, [standard], mfa) if a.named]
@@ -61,6 +66,15 @@ def test_clauses_at_their_limits(options, standard, clause, status):
         ("Minimum password length: 13", "cis", "1.1.4", "fail"),
         ("minlen = 15", "stig", "RHEL-09-611105", "fail"),
         ("dictcheck = 1", "stig", "RHEL-09-611105", "pass"),
+        ("difok = 8\nenforcing = 0", "stig", "RHEL-09-611115", "fail"),
+        ("password required pam_unix.so", "cis", "5.3.3.2.7", "fail"),
+        ("auth required pam_unix.so", "cis", "5.3.3.2.7", "unknown"),
+        ("auth required pam_unix.so", "stig", "RHEL-09-411080", "fail"),
+        ("auth required pam_faillock.so preauth unlock_time=900", "cis", "5.3.3.1.2", "unknown"),
+        ("password include gone", "pci", "8.3.7", "unknown"),
+        ("length(8) and passwordAge(365)", "pci", "8.3.7", "unknown"),
+        (f'{REALM}, "maxFailureWaitSeconds": 1800}}', "pci", "8.3.4", "pass"),
+        (f"{REALM}}}", "pci", "8.3.4", "fail"),
         (
             "password sufficient pam_unix.so\npassword required pam_pwquality.so minlen=15",
             "nist",

@@ -91,3 +91,20 @@ def test_complexity_refuses_name_tokens_of_three_or_more(load):
     assert not policy.accepts("xHAGENS1", ["Erin M. Hagens"])
     assert policy.accepts("xM1", ["Erin M. Hagens"])
     assert policy.spec.unknown == {"length"}
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("MinPasswordLength : 7||Name : Admins|MinPasswordLength : 16", [(7, None), (16, None)]),
+        (
+            "Minimum password length: 4|Lockout threshold: 3||MinPasswordLength: 9",
+            [(4, 3), (9, None)],
+        ),
+        ("MinPasswordLength : 7||LockoutThreshold : 5", [(7, 5)]),
+    ],
+)
+def test_the_outputs_of_several_commands_are_kept_apart(write, text, found):
+    policies = Policy.load_all(write(text.replace("|", "\n")))
+    assert [(p.min_length, p.spec.number("lockout_threshold")) for p in policies] == found
+    assert [p.min_length for p in policies if p.name == "Admins"] == [16] * text.count("Admins")

@@ -23,7 +23,10 @@ EXPECTED = (
 )
 MAX_TEXT_BYTES = 2 * MEBIBYTE
 NAMES_LISTED = 8
-_FOLDER_SUFFIXES = (".tf", ".json", ".yaml", ".yml", ".inf", ".cfg", ".txt", ".py", ".conf")
+_FOLDER_SUFFIXES = (
+    *(".tf", ".json", ".yaml", ".yml", ".toml", ".py"),
+    *(".inf", ".cfg", ".conf", ".txt", ".csv"),
+)
 
 
 def read_specs(path: Path) -> list[Spec]:
@@ -62,15 +65,21 @@ def _read_tree(root: object) -> list[Spec]:
 
 
 def _read_folder(folder: Path) -> list[Spec]:
-    from keyaudit.policy.formats import linux
+    from keyaudit.policy.formats import linux, toml
 
-    if etc := linux.find_etc(folder):
-        return [linux.read_etc(etc)]
-    paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _FOLDER_SUFFIXES)
-    documents = (Document.read(path).without_prompts() for path in paths if path.is_file())
-    if specs := [spec for document in documents for spec in _read_document(document)]:
-        return specs
-    raise KeyauditError(f"{folder} is not a copy of /etc, and holds no password policy.")
+    etc = linux.find_etc(folder)
+    specs = [linux.read_etc(etc)] if etc else []
+    # A whole /etc has other programs' settings, but files gathered for an audit are all evidence.
+    if etc != folder or not any((folder / name).is_dir() for name in ("pam.d", "security")):
+        taken = {path for spec in specs for path in spec.files}
+        paths = sorted(p for p in folder.iterdir() if p.suffix.lower() in _FOLDER_SUFFIXES)
+        for path in (path for path in paths if path.is_file() and path not in taken):
+            document = Document.read(path).without_prompts()
+            if path.suffix.lower() != ".toml" or toml.has_own_line(document):
+                specs += _read_document(document)
+    if not specs:
+        raise KeyauditError(f"{folder} is not a copy of /etc, and holds no password policy.")
+    return specs
 
 
 def pick_spec(specs: list[Spec], name: str | None, path: Path) -> Spec:

@@ -43,6 +43,11 @@ class Draft:
         self.flag(traps.NOT_MODELLED, message, source)
         self.unknown.update(topics)
 
+    def doubt(self, message: str, source: Location | None, *topics: Topic) -> None:
+        """Report rules that are shown as written, and that may stop nothing."""
+        self.flag(traps.NOT_ENFORCED, message, source)
+        self.doubtful.update(topics)
+
     def finish(self) -> Spec:
         return Spec(
             self.name,

@@ -31,8 +31,8 @@ _NAMES = {
     "notContainsUsername": ("the user name", False),
 }
 _OTHERS = ("regexPattern", "passwordBlacklist", "hashAlgorithm", "hashIterations")
-_NOT_ON_THE_PASSWORD = ("maxAuthAge", "passwordAge", "recoveryCodesWarningThreshold")
-_KNOWN = (*_BARE, *_NAMES, *_OTHERS, *_NOT_ON_THE_PASSWORD)
+_NOT_ON_THE_PASSWORD = ("maxAuthAge", "recoveryCodesWarningThreshold")
+_KNOWN = (*_BARE, *_NAMES, *_OTHERS, *_NOT_ON_THE_PASSWORD, "passwordAge")
 _FIRST_RULE = re.compile(rf"\s*+(?:{'|'.join(_KNOWN)})(?:\(|\s+and\s|$)")
 # The first release with each default hash, and its iterations where they set the cost.
 _DEFAULT_HASHES = ((25, "argon2", 0), (24, "pbkdf2-sha512", 210_000), (0, "pbkdf2-sha256", 27_500))
@@ -90,6 +90,9 @@ def _read_rules(realm: Record) -> Draft:
         draft.require(CommonPasswords(10_000, stands_in=True, source=source))
         draft.leave_out("the blocklist is a file on the server; a common list stands in", source)
     draft.record("history", *rules.count("passwordHistory"))
+    if "passwordAge" in rules:
+        message = "passwordAge keeps a history by days, and not by a count"
+        draft.leave_out(message, rules.source("passwordAge"), "history")
     draft.record("max_age_days", *rules.count("forceExpiredPasswordChange", high=LARGEST))
     _read_hash(draft, realm, rules)
     for name, source in rules.others(_KNOWN):
@@ -159,9 +162,13 @@ def _read_lockout(draft: Draft, realm: Record) -> None:
     if permanent and not realm.count("maxTemporaryLockouts", high=LARGEST).value:
         draft.record("lockout_seconds", math.inf, source)
         return
-    for name, key, default in (
-        ("lockout_seconds", "waitIncrementSeconds", 60),
-        ("lockout_max_seconds", "maxFailureWaitSeconds", 900),
-        ("lockout_window_seconds", "maxDeltaTimeSeconds", 43_200),
-    ):
-        draft.record(name, *realm.count(key, default, high=LARGEST))
+    step = realm.count("waitIncrementSeconds", 60, high=LARGEST)
+    longest = realm.count("maxFailureWaitSeconds", 900, high=LARGEST)
+    if step.value > longest.value:
+        message = f"maxFailureWaitSeconds cuts every wait to {longest.value:,} seconds"
+        draft.flag(traps.OVERRIDDEN, message, step.source)
+        step = longest
+    draft.record("lockout_seconds", *step)
+    draft.record("lockout_max_seconds", *longest)
+    window = realm.count("maxDeltaTimeSeconds", 43_200, high=LARGEST)
+    draft.record("lockout_window_seconds", *window)

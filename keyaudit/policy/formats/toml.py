@@ -16,8 +16,12 @@ _OWN_KEYS = "|".join(k.replace("_", "[_-]") for k in Options.__annotations__ if 
 
 
 def recognises(document: Document) -> bool:
+    return document.path.suffix.lower() == ".toml" or has_own_line(document)
+
+
+def has_own_line(document: Document) -> bool:
     own_line = rf"(?:version[ \t]*=[ \t]*\d+[ \t]*(?:#.*)?$|(?:extends|{_OWN_KEYS})[ \t]*=)"
-    return document.path.suffix.lower() == ".toml" or bool(document.line_of(own_line))
+    return bool(document.line_of(own_line))
 
 
 def read(document: Document) -> list[Spec]:

@@ -161,7 +161,7 @@ def _read_rules(draft: Draft, record: Record) -> None:
     draft.require_length(length, source)
     from_template = source.name == _SETTINGS["length"].template
     if length > USUAL_LONGEST_MINIMUM and from_template and not record.switch("relaxed_limits")[0]:
-        message = "a minimum over 14 needs RelaxMinimumPasswordLengthLimits, taken as set elsewhere"
+        message = "a minimum over 14 needs RelaxMinimumPasswordLengthLimits, which is not on here"
         draft.flag(traps.ASSUMED, message, source)
     complex_, source = record.switch("complexity")
     if complex_:

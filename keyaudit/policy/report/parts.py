@@ -10,8 +10,10 @@ from keyaudit.estimator.grades import describe_count
 from keyaudit.findings import Location
 from keyaudit.measures import GuessCurve, guess_chart
 from keyaudit.policy.advice import Change
+from keyaudit.policy.measured import Measured
 from keyaudit.policy.review import Review
 from keyaudit.policy.standards import Assessment, Status, Verdict
+from keyaudit.policy.survey import Survey
 
 DECADE = math.log2(10)
 CHART_POWER = 20
@@ -33,6 +35,11 @@ def share_cell(share: float) -> Cell:
     return Cell(percent(share), "bad" if share >= 0.1 else "warn" if share >= 0.01 else "good")
 
 
+def margin(users: Survey | Measured, bits: float) -> str:
+    """In percentage points."""
+    return f"±{100 * users.margin(bits):.1f}"
+
+
 def short_place(source: Location | None) -> str:
     """With the file's name alone, since the title has the path."""
     if source is None:
@@ -43,6 +50,8 @@ def short_place(source: Location | None) -> str:
 def promise(review: Review) -> str:
     """The key space at the minimum length, in bits."""
     space = review.policy.space
+    if space.is_empty or not space.min_length:
+        return "none"
     return f"{'' if space.exact else 'at most '}{space.bits(space.min_length):.1f} bits"
 
 

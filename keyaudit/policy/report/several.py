@@ -90,7 +90,13 @@ def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
         found = [shown_settings(r.policy.spec).get(key) for r in reviews]
         described = [setting and describe_setting(key, setting) for setting in found]
         if known := next(filter(None, described), None):
-            yield (known[0], *(d[1] if d else Cell("unknown", "muted") for d in described))
+            cells = zip(described, reviews, strict=True)
+            yield (known[0], *(d[1] if d else _absent(key, review) for d, review in cells))
+
+
+def _absent(key: str, review: Review) -> Cell:
+    is_idle = key == "lockout_seconds" and review.policy.spec.number("lockout_threshold") == 0
+    return Cell("" if is_idle else "unknown", "muted")
 
 
 def _attack_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
@@ -98,7 +104,7 @@ def _attack_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
         if not review.curve or not review.users:
             return Cell("unrated", "muted")
         cell = parts.share_cell(float(review.curve.success_at(bits)))
-        return Cell(f"{cell.text} ±{100 * review.users.margin(bits):.1f}", cell.tone)
+        return Cell(f"{cell.text} {parts.margin(review.users, bits)}", cell.tone)
 
     yield _row("curve", reviews, lambda r: r.basis if r.curve else "none")
     yield _row(

@@ -17,7 +17,12 @@ from keyaudit.policy.standards import Assessment, Status
 
 LONGEST_WRITTEN = 1e30
 CLAUSES_LISTED = 3
-_TOPICS = {"length": "length", "composition": "classes", "blocklist": "blocklists"}
+_TOPICS = {
+    "length": "length",
+    "composition": "classes",
+    "blocklist": "blocklists",
+    "history": "history",
+}
 
 
 def title(review: Review) -> str:
@@ -42,7 +47,7 @@ def _verdict(review: Review) -> Verdict:
     if policy.space.is_empty:
         return Verdict("BROKEN", "No password can meet these rules.", "bad")
     if "length" in policy.spec.unknown and not policy.min_length:
-        text = "This input sets no minimum length. The figures below assume that nothing else does."
+        text = "This input shows no minimum length. The figures below count only what it shows."
         return Verdict("PARTIAL", text, "warn")
     text = "No minimum length is enforced."
     if policy.min_length:
@@ -57,6 +62,10 @@ def _verdict(review: Review) -> Verdict:
         f" A tenth of accounts fall within {describe_count(tenth)} guesses, and half within"
         f" {describe_count(half)} ({review.basis})."
     )
+    if "length" in policy.spec.doubtful:
+        text += " That holds only if the rules take effect, which is in doubt."
+    elif policy.spec.unknown & {"length", "composition"}:
+        text += " Some rules are unknown, so the system may be stricter."
     return Verdict(Grade.of(tenth).upper(), text, Grade.of(tenth).tone)
 
 
@@ -85,21 +94,22 @@ def _effective_policy(review: Review) -> Iterator[Block]:
 
 def _promise_against_reality(review: Review) -> Iterator[Block]:
     policy = review.policy
-    length = max(policy.min_length, 1)
-    count, bits = policy.keyspace(length), policy.space.bits(length)
-    size = f"{count:,}" if count < LONGEST_WRITTEN else f"about {describe_count(bits)}"
-    kind = "exact" if policy.space.exact else "upper bound"
     yield Heading("Promise against reality")
-    yield Paragraph(
-        f"Key space at {plural(length, 'characters')}: {size} printable ASCII passwords ({kind})."
-    )
-    bars = [Bar("key space", bits, f"{bits:.1f} bits", kind)]
+    bars = []
+    if length := policy.min_length:
+        count, bits = policy.keyspace(length), policy.space.bits(length)
+        size = f"{count:,}" if count < LONGEST_WRITTEN else f"about {describe_count(bits)}"
+        kind = "exact" if policy.space.exact else "upper bound"
+        where = plural(length, "characters")
+        yield Paragraph(f"Key space at {where}: {size} printable ASCII passwords ({kind}).")
+        bars.append(Bar("key space", bits, f"{bits:.1f} bits", kind))
     if review.curve:
         for label, share in (("half fall within", 0.5), ("a tenth", 0.1), ("a hundredth", 0.01)):
             bits = review.curve.bits_for(share)
             note = f"{describe_count(bits)} guesses, {review.basis}"
             bars.append(Bar(label, bits, f"{bits:.1f} bits", note, Grade.of(bits).tone))
-    yield Bars(tuple(bars))
+    if bars:
+        yield Bars(tuple(bars))
     if review.likeliest:
         yield Paragraph("The likeliest passwords that pass, drawn from the model and from no user:")
         rows = tuple((e.password, describe_count(e.guess_bits)) for e in review.likeliest)
@@ -121,12 +131,12 @@ def _attack_curve(review: Review, curve: GuessCurve) -> Iterator[Block]:
             attack.name,
             "" if attack.bits == math.inf or not attack.basis else describe_count(attack.bits),
             parts.share_cell(float(curve.success_at(attack.bits))),
-            f"±{100 * review.users.margin(attack.bits):.1f}",
+            parts.margin(review.users, attack.bits),
             attack.basis,
         )
         for attack in (*review.attacks, *fixed)
     )
-    yield Table(("attack", "guesses", "accounts guessed", "points", "basis"), rows, (1, 2, 3))
+    yield Table(("attack", "guesses", "accounts guessed", "margin", "basis"), rows, (1, 2, 3))
 
 
 def _changes(review: Review) -> Iterator[Block]:

@@ -36,6 +36,18 @@ _FORCED = {
 _RUNS = {"max_repeat": Run.REPEAT, "max_sequence": Run.SEQUENCE, "max_class_repeat": Run.CLASS}
 _BEYOND_LATIN = "密"
 _OFF_IS_NO_LIMIT = ("lockout_threshold", "max_age_days")
+_LOCKOUT_DETAILS = (
+    "lockout_seconds",
+    "lockout_max_seconds",
+    "lockout_window_seconds",
+    "locks_root",
+)
+_CHECKER_DETAILS = ("enforcing", "enforce_for_root", "difok", "retry")
+_SETTINGS_OF: dict[Topic, tuple[str, ...]] = {
+    "lockout": ("lockout_threshold", *_LOCKOUT_DETAILS),
+    "composition": _CHECKER_DETAILS,
+    "history": ("history",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +67,7 @@ def facts_of(policy: Policy) -> Facts:
     """A fact that is absent is unknown."""
     spec = policy.spec
     found = (*_lengths(policy), *_composition(policy), *_lists(spec), *_settings(spec))
-    return dict((*found, *_storage(spec)))
+    return dict((*found, *_idle_settings(spec), *_storage(spec)))
 
 
 def _of_rules(
@@ -140,18 +152,29 @@ def _lists(spec: Spec) -> Iterator[tuple[str, Fact]]:
 def _settings(spec: Spec) -> Iterator[tuple[str, Fact]]:
     wait_grows = "lockout_max_seconds" in spec.settings
     longest_wait = "lockout_max_seconds" if wait_grows else "lockout_seconds"
+    doubted = {key for topic in spec.doubtful for key in _SETTINGS_OF.get(topic, ())}
     for key, setting in spec.settings.items():
         if not isinstance(value := setting.value, str):
-            value = math.inf if value == 0 and key in _OFF_IS_NO_LIMIT else value
-            fact = Fact(value, value, ": ".join(describe_setting(key, setting)), setting.source)
-            if key == "lockout_threshold" and "lockout" in spec.doubtful:
-                fact = Fact(value, math.inf, f"{fact.seen}, if enforced", fact.source)
+            off = math.inf if key in _OFF_IS_NO_LIMIT else 0
+            ends = (value or off, off if key in doubted else value or off)
+            seen = ": ".join(describe_setting(key, setting))
+            seen += ", if enforced" if ends[0] != ends[1] else ""
+            may_be_more = key == "history" and key in spec.unknown
+            fact = Fact(min(ends), math.inf if may_be_more else max(ends), seen, setting.source)
             yield key, fact
             if key == longest_wait:
                 yield "longest_wait", fact
+
+
+def _idle_settings(spec: Spec) -> Iterator[tuple[str, Fact]]:
+    """The details of a lockout or a checker that is off count for nothing."""
     if spec.number("lockout_threshold") == 0:
         off = Fact(0, 0, "lockout: off", spec.settings["lockout_threshold"].source)
-        yield from ((key, off) for key in ("lockout_seconds", "lockout_window_seconds"))
+        yield from ((key, off) for key in (*_LOCKOUT_DETAILS, "longest_wait"))
+    if spec.number("enforcing") == 0:
+        yield "difok", Fact(0, 0, "rules enforced: no", spec.settings["enforcing"].source)
+    elif spec.platform == "linux" and not ("enforcing" in spec.settings or spec.unknown):
+        yield from ((key, Fact(0, 0, "pam_pwquality is not loaded")) for key in _CHECKER_DETAILS)
 
 
 def _storage(spec: Spec) -> Iterator[tuple[str, Fact]]:

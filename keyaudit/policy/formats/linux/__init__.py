@@ -67,7 +67,14 @@ def read(document: Document) -> list[Spec]:
         else:
             draft.system = "login.defs"
             login_defs.apply(draft, document)
-    return [draft.finish().read_from(*etc.files)]
+    return [_finish(draft, etc)]
+
+
+def _finish(draft: Draft, etc: Etc) -> Spec:
+    stored = draft.settings.get("hash")
+    if stored and stored.value not in ("sha256crypt", "sha512crypt"):
+        draft.settings.pop("hash_rounds", None)  # Other hashes have a cost factor, or nothing.
+    return draft.finish().read_from(*etc.files)
 
 
 def _assume_pwquality(draft: Draft, files: list[Document]) -> None:
@@ -88,8 +95,6 @@ def find_etc(folder: Path) -> Path | None:
 def read_etc(folder: Path) -> Spec:
     etc = Etc(folder)
     draft = Draft(str(folder), "Linux PAM", Units.BYTES, "linux")
-    if definitions := etc.read("login.defs"):
-        login_defs.apply(draft, definitions)
     changing = _first_stack(etc, "password", _PASSWORD_STACKS, draft)
     signing_in = _first_stack(etc, "auth", _AUTH_STACKS, draft)
     pam.apply(draft, changing + signing_in, etc)
@@ -101,7 +106,7 @@ def read_etc(folder: Path) -> Spec:
     if not changing and not signing_in and not draft.settings:
         raise KeyauditError(f"{folder} has no password stack, pwquality.conf or login.defs.")
     _check_remote_lockout(draft, signing_in, _first_stack(etc, "auth", ["password-auth"], draft))
-    return draft.finish().read_from(*etc.files)
+    return _finish(draft, etc)
 
 
 def _first_stack(etc: Etc, kind: str, names: Sequence[str], draft: Draft) -> list[Module]:
@@ -117,5 +122,4 @@ def _check_remote_lockout(draft: Draft, local: list[Module], remote: list[Module
     locks = {module.name for module in local} & {"pam_faillock", "pam_tally2"}
     if locks and remote and locks.isdisjoint(module.name for module in remote):
         message = "sshd reads this stack, which has no lockout; only local sign-ins have one"
-        draft.flag(traps.NOT_ENFORCED, message, remote[0].document.at(None))
-        draft.doubtful.add("lockout")
+        draft.doubt(message, remote[0].document.at(None), "lockout")

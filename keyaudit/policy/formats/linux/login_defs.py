@@ -8,7 +8,8 @@ from keyaudit.policy.formats.record import LARGEST, Record
 
 NEVER = 99_999
 _IDLE = ("PASS_MIN_LEN", "PASS_MAX_LEN")
-_KEYS = ("PASS_MAX_DAYS", "PASS_MIN_DAYS", "ENCRYPT_METHOD", "SHA_CRYPT_MIN_ROUNDS", *_IDLE)
+_FEWEST_ROUNDS, _ROUNDS = "SHA_CRYPT_MIN_ROUNDS", "SHA_CRYPT_MAX_ROUNDS"
+_KEYS = ("PASS_MAX_DAYS", "PASS_MIN_DAYS", "ENCRYPT_METHOD", _FEWEST_ROUNDS, _ROUNDS, *_IDLE)
 SIGNS = (*_KEYS, "PASS_WARN_AGE", "UID_MIN", "LOGIN_RETRIES")
 
 
@@ -33,8 +34,11 @@ def apply(draft: Draft, document: Document) -> None:
     draft.record("min_age_days", max(days, 0), source)
     if (key := "ENCRYPT_METHOD") in record:
         draft.record("hash", hash_name(record.text(key)), record.source(key))
-    if (key := "SHA_CRYPT_MIN_ROUNDS") in record and "sha" in record.text("ENCRYPT_METHOD").lower():
-        draft.record("hash_rounds", *record.count(key, high=LARGEST))
+    if _ROUNDS in record:
+        draft.record("hash_rounds", *record.count(_ROUNDS, high=LARGEST))
+    elif _FEWEST_ROUNDS in record:
+        message = f"{_FEWEST_ROUNDS} does nothing for users: pam_unix reads only {_ROUNDS}"
+        draft.flag(traps.IGNORED, message, record.source(_FEWEST_ROUNDS))
 
 
 def hash_name(method: str) -> str:

@@ -1,7 +1,6 @@
 """What the modules of a PAM stack enforce."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from keyaudit.findings import Location
@@ -10,10 +9,9 @@ from keyaudit.policy.characters import FOUR_CLASSES
 from keyaudit.policy.constraints import Quota
 from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.linux import faillock, pwhistory, pwquality
+from keyaudit.policy.formats.linux import faillock, flow, login_defs, pwhistory, pwquality
 from keyaudit.policy.formats.linux.etc import Etc
 from keyaudit.policy.formats.linux.lines import assign, assign_number, ignore, read_entries
-from keyaudit.policy.formats.linux.login_defs import hash_name
 from keyaudit.policy.formats.linux.stack import MISSING, Module
 from keyaudit.policy.formats.record import LARGEST, Record
 from keyaudit.policy.patterns import NoPalindrome
@@ -21,6 +19,7 @@ from keyaudit.policy.spec import PASSWORD_TOPICS
 
 DES_LENGTH = 8
 DEBIAN_LENGTH = 6
+SHA_CRYPT_ROUNDS = 5000
 _CHECKERS = ("pam_pwquality", "pam_cracklib")
 _HASHES = ("md5", "bigcrypt", "sha256", "sha512", "blowfish", "gost_yescrypt", "yescrypt")
 _RULE_ARGUMENTS = (*pwquality.KEYS, "remember", "reject_username", "deny", "unlock_time")
@@ -36,10 +35,13 @@ _RULELESS = (
     *("pam_fscrypt", "pam_env", "pam_faildelay", "pam_localuser", "pam_succeed_if", "pam_cap"),
     *("pam_kwallet", "pam_usertype", "pam_rootok", "pam_mount", "pam_smbpass", "pam_echo"),
 )
+_SKIPPED = "the password can be set before {} runs, or in spite of its refusal"
 _OTHER_LOCKS = (MISSING, "pam_abl", "pam_shield", "pam_sss", "pam_ldap", "pam_winbind", "pam_krb5")
 
 
 def apply(draft: Draft, stack: Sequence[Module], etc: Etc) -> None:
+    if definitions := etc.read("login.defs"):
+        login_defs.apply(draft, definitions)
     if changing := [module for module in stack if module.kind == "password"]:
         _apply_password(draft, changing, etc)
     else:
@@ -50,20 +52,20 @@ def apply(draft: Draft, stack: Sequence[Module], etc: Etc) -> None:
 
 def _apply_password(draft: Draft, stack: list[Module], etc: Etc) -> None:
     draft.record("history", 0, Location(name="PAM default"))
-    for index, module in enumerate(stack):
-        if module.name in _CHECKERS:
-            _apply_checker(draft, module, stack[:index], etc)
+    for module in stack:
+        if module.name == MISSING:
+            draft.unknown.add("history")
+        elif module.name in _CHECKERS:
+            _apply_checker(draft, module, stack, etc)
         elif module.name == "pam_unix":
-            _apply_unix(draft, module)
+            _apply_unix(draft, module, etc)
         elif module.name == "pam_pwhistory":
-            conf = etc.read("security/pwhistory.conf")
-            entries = (*(read_entries(conf) if conf else ()), *module.arguments)
-            pwhistory.apply(draft, module.document, entries)
+            _apply_history(draft, module, stack, etc)
         elif module.name in _RULELESS:
             for entry in module.arguments:
                 if entry.key in _RULE_ARGUMENTS:
                     ignore(entry, f"{module.name} takes no such argument", draft)
-        elif module.name != MISSING:
+        else:
             topics = PASSWORD_TOPICS if module.must_pass else ()
             draft.leave_out(f"{module.name} has rules of its own", module.source, *topics)
     may_be_loaded = any(module.name in (MISSING, "pam_pwquality") for module in stack)
@@ -72,7 +74,7 @@ def _apply_password(draft: Draft, stack: list[Module], etc: Etc) -> None:
         draft.flag(traps.NOT_ENFORCED, message, files[-1].at(None))
 
 
-def _apply_checker(draft: Draft, module: Module, earlier: list[Module], etc: Etc) -> None:
+def _apply_checker(draft: Draft, module: Module, stack: list[Module], etc: Etc) -> None:
     if module.name == "pam_cracklib":
         record = Record(module.document, owner=pwquality.CRACKLIB)
     elif files := pwquality.find_files(etc):
@@ -87,21 +89,20 @@ def _apply_checker(draft: Draft, module: Module, earlier: list[Module], etc: Etc
         draft.unknown.update(PASSWORD_TOPICS)
         message = f"{module.name} is neither required nor requisite, so its refusal may not count"
         draft.flag(traps.NOT_ENFORCED, message, module.source)
-    elif bypass := _first_bypass(earlier):
-        draft.doubtful.update(PASSWORD_TOPICS)
-        message = f"{bypass.name} comes first, and may set the password or skip this check"
-        draft.flag(traps.NOT_ENFORCED, message, module.source)
+    elif flow.can_slip_past(stack, [module]):
+        draft.doubt(_SKIPPED.format(module.name), module.source, *PASSWORD_TOPICS)
 
 
-def _first_bypass(earlier: list[Module]) -> Module | None:
-    for index, module in enumerate(earlier):
-        if module.name == "pam_systemd_home":
-            continue  # It succeeds only for its own accounts, and applies pwquality to them itself.
-        jumps = map(int, re.findall(r"=\s*([0-9]{1,4})", module.control))
-        ends_stack = module.control == "sufficient" or "done" in module.control
-        if module.name == "pam_unix" or ends_stack or max(jumps, default=0) >= len(earlier) - index:
-            return module
-    return None
+def _apply_history(draft: Draft, module: Module, stack: list[Module], etc: Etc) -> None:
+    conf = _own_file(module, "security/pwhistory.conf", etc)
+    entries = (*(read_entries(conf) if conf else ()), *module.arguments)
+    pwhistory.apply(draft, module.document, entries)
+    if flow.can_slip_past(stack, [module]):
+        draft.doubt(_SKIPPED.format(module.name), module.source, "history")
+
+
+def _own_file(module: Module, usual: str, etc: Etc) -> Document | None:
+    return etc.read(next((e.value for e in module.arguments if e.key == "conf"), usual))
 
 
 def _arguments(module: Module, draft: Draft) -> Record:
@@ -111,20 +112,21 @@ def _arguments(module: Module, draft: Draft) -> Record:
     return record
 
 
-def _apply_unix(draft: Draft, module: Module) -> None:
+def _apply_unix(draft: Draft, module: Module, etc: Etc) -> None:
     record = _arguments(module, draft)
     for entry in module.arguments:
         if entry.key not in _UNIX_ARGUMENTS:
             ignore(entry, "pam_unix takes no such argument", draft)
     if method := next((e for e in reversed(module.arguments) if e.key in _HASHES), None):
-        default = draft.settings.get("hash")
-        if default and default.value != hash_name(method.key):
+        default, name = draft.settings.get("hash"), login_defs.hash_name(method.key)
+        if default and default.value != name:
             message = f"users' passwords get the hash on the pam_unix line, {method.key}"
             draft.flag(traps.OVERRIDDEN, message, default.source)
-            draft.settings.pop("hash_rounds", None)
-        draft.record("hash", hash_name(method.key), method.source)
+        draft.record("hash", name, method.source)
     if "rounds" in record:
         draft.record("hash_rounds", *record.count("rounds", high=LARGEST))
+    elif etc.locate("login.defs") and "hash_rounds" not in draft.settings:
+        draft.record("hash_rounds", SHA_CRYPT_ROUNDS, record.source("rounds"))
     shortest = 0
     if "obscure" in record or _is_debians(module.document):
         record.owner, shortest = "Debian's pam_unix", DEBIAN_LENGTH
@@ -158,13 +160,17 @@ def _apply_auth(draft: Draft, stack: list[Module], etc: Etc) -> None:
     locks = [module for module in stack if module.name == "pam_faillock"]
     tally = next((module for module in stack if module.name in ("pam_tally", "pam_tally2")), None)
     if locks:
-        _apply_faillock(draft, locks, etc)
+        counting = [module for module in locks if module.has("authfail")]
+        gates = [module for module in locks if module not in counting]
+        _apply_faillock(draft, counting, gates, etc)
+        _check_lockout(draft, stack, counting, gates)
     elif tally:
         record = _arguments(tally, draft)
         draft.record("lockout_threshold", *record.count("deny"))
         seconds, source = record.count("unlock_time", high=LARGEST)
         draft.record("lockout_seconds", seconds or math.inf, source)
         draft.record("locks_root", "even_deny_root" in record, record.source("even_deny_root"))
+        _check_lockout(draft, stack, [tally], [tally])
     else:
         if other := next((module for module in stack if module.name in _OTHER_LOCKS), None):
             draft.leave_out("this line may bring a lockout of its own", other.source)
@@ -175,14 +181,11 @@ def _apply_auth(draft: Draft, stack: list[Module], etc: Etc) -> None:
             draft.flag(traps.NOT_ENFORCED, message, conf.at(None))
 
 
-def _apply_faillock(draft: Draft, locks: list[Module], etc: Etc) -> None:
+def _apply_faillock(draft: Draft, counting: list[Module], gates: list[Module], etc: Etc) -> None:
     """`authfail` counts failures, and the other lines turn a locked account away."""
-    counts = [m for m in locks if any(entry.key == "authfail" for entry in m.arguments)]
-    gates = [module for module in locks if module not in counts]
     records = []
-    for module in gates[:1] + counts[:1]:
-        named = (entry.value for entry in module.arguments if entry.key == "conf")
-        conf = etc.read(next(named, "security/faillock.conf"))
+    for module in gates[:1] + counting[:1]:
+        conf = _own_file(module, "security/faillock.conf", etc)
         record = Record(module.document, owner=faillock.OWNER)
         if conf:
             record = faillock.read_file(conf, draft)
@@ -192,10 +195,20 @@ def _apply_faillock(draft: Draft, locks: list[Module], etc: Etc) -> None:
         faillock.read_settings(record, module.arguments, draft)
         records.append(record)
     faillock.apply(draft, records[0])
-    if not counts or not gates:
-        message = "pam_faillock needs both an authfail line and a preauth or authsucc line"
-        draft.flag(traps.NOT_ENFORCED, message, locks[0].source)
-        draft.doubtful.add("lockout")
-    elif any(records[0].values.get(k) != records[1].values.get(k) for k in ("deny", "unlock_time")):
+    if any(records[0].values.get(k) != records[-1].values.get(k) for k in ("deny", "unlock_time")):
         message = "the pam_faillock lines disagree; the one that turns accounts away is used"
-        draft.flag(traps.OVERRIDDEN, message, counts[0].source)
+        draft.flag(traps.OVERRIDDEN, message, counting[0].source)
+
+
+def _check_lockout(
+    draft: Draft, stack: list[Module], counting: list[Module], gates: list[Module]
+) -> None:
+    if not counting or not gates:
+        message = "pam_faillock needs both an authfail line and a preauth or authsucc line"
+        draft.doubt(message, (counting or gates)[0].source, "lockout")
+    elif not flow.sees_wrong_passwords(stack, counting):
+        message = "a wrong password ends the stack before this line, so no failure is counted"
+        draft.doubt(message, counting[0].source, "lockout")
+    elif flow.can_slip_past(stack, gates):
+        message = "a locked account can still sign in: this line is skipped, or its refusal ignored"
+        draft.doubt(message, gates[0].source, "lockout")

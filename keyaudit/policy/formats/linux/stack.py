@@ -18,12 +18,18 @@ MOST_INCLUDES = 200
 MOST_MODULES = 500
 MISSING = ""  # The name of the module that stands for an include that was not given.
 _KINDS = "auth|account|password|session"
-_CONTROLS = ("required", "requisite", "sufficient", "optional", "include", "substack")
+_ACTIONS = {  # On success, and on failure.
+    "required": ("ok", "bad"),
+    "requisite": ("ok", "die"),
+    "sufficient": ("done", "ignore"),
+    "optional": ("ok", "ignore"),
+}
+_CONTROLS = (*_ACTIONS, "include", "substack")
 _LINE = re.compile(rf"-?({_KINDS})\s+(\[[^\]]*+\]|\w++)\s*+(\S++)(.*)", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\[([^\]\[]*+)\]|(\S++)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Module:
     kind: str
     control: str
@@ -32,13 +38,20 @@ class Module:
     document: Document
     source: Location
 
+    def action(self, succeeded: bool) -> str:
+        """What PAM does next: ok, done, bad, die, ignore, reset, or skip a number of modules."""
+        if self.control in _ACTIONS:
+            return _ACTIONS[self.control][not succeeded]
+        actions: dict[str, str] = dict(re.findall(r"\b(\w++)\s*+=\s*+(\w+)", self.control))
+        refusal = "authtok_err" if self.kind == "password" else "auth_err"
+        return actions.get("success" if succeeded else refusal, actions.get("default", "bad"))
+
     @property
     def must_pass(self) -> bool:
-        """Whether its failure fails the stack."""
-        if not self.control.startswith("["):
-            return self.control in ("required", "requisite")
-        actions = dict(re.findall(r"\b(\w++)\s*+=\s*+(\w+)", self.control))
-        return actions.get("authtok_err", actions.get("default", "bad")) in ("bad", "die")
+        return self.action(succeeded=False) in ("bad", "die")
+
+    def has(self, argument: str) -> bool:
+        return any(entry.key == argument for entry in self.arguments)
 
 
 def recognises_stack(document: Document) -> bool:

@@ -2,22 +2,43 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.record import Record
 
 
-def read_lists(document: Document, labels: Container[str]) -> list[Record]:
-    """`Label : value` lines whose label, in lower case, is wanted. A repeat starts a new record."""
-    records = [Record(document)]
+def read_lists(document: Document, names: Mapping[str, str]) -> list[Record]:
+    """`Label : value` lines whose label, in lower case, has a name.
+
+    A blank line ends a record if a name comes again after it, since some copies are double-spaced.
+    """
+    records: list[Record] = []
+    taken: set[str] = set()
+    for paragraph in _paragraphs(document, names):
+        its_own = {names[label.lower()] for label in paragraph.values}
+        if records and taken.isdisjoint(its_own):
+            records[-1].values |= paragraph.values
+            records[-1].places |= paragraph.places
+            taken |= its_own
+        else:
+            records.append(paragraph)
+            taken = its_own
+    return records
+
+
+def _paragraphs(document: Document, labels: Container[str]) -> Iterator[Record]:
+    """Runs of wanted lines, up to a blank line or a label that comes again."""
+    record = Record(document)
     for number, line in document.lines():
         label, colon, value = (" ".join(part.split()) for part in line.partition(":"))
+        if record.values and (label in record or not line.strip()):
+            yield record
+            record = Record(document)
         if colon and label.lower() in labels:
-            if label in records[-1]:
-                records.append(Record(document))
-            records[-1].put(label, value, document.at(number, label))
-    return records
+            record.put(label, value, document.at(number, label))
+    if record.values:
+        yield record
 
 
 def read_tables(document: Document) -> Iterator[Record]:
