@@ -20,7 +20,8 @@ ROUND = 10_000
 MOST_ROUNDS = 8
 WANTED = 4000
 ENOUGH = 2000  # With fewer plain draws than this, the bent model is drawn from too.
-LEANING_ROUND = 2500
+FEWEST_A_ROUND = 2  # With fewer, more plain draws add next to nothing.
+FIRST_LEANING_ROUND = 2500
 MOST_LEANING_DRAWS = 120_000
 SYMBOL_BOOST = 5
 
@@ -52,6 +53,8 @@ def draw_accepted(policy: Policy, leave_out: Collection[str]) -> Draws:
     while rounds < MOST_ROUNDS and len(passwords) < WANTED:
         passwords += passing(plain_round(rounds))
         rounds += 1
+        if len(passwords) < FEWEST_A_ROUND * rounds:
+            break
     plain_bits = math.log2(rounds * ROUND)
     if len(passwords) >= ENOUGH:
         chance_bits = people().bits(passwords)
@@ -61,8 +64,9 @@ def draw_accepted(policy: Policy, leave_out: Collection[str]) -> Draws:
     leaning = Population.leaning(policy.min_length, SYMBOL_BOOST if needs_symbols else 1)
     wanted, count = len(passwords) + ENOUGH, 0
     while count < MOST_LEANING_DRAWS and len(passwords) < wanted:
-        passwords += passing(leaning.draw(LEANING_ROUND, seed=MOST_ROUNDS + count))
-        count += LEANING_ROUND
+        size = min(max(count // 2, FIRST_LEANING_ROUND), MOST_LEANING_DRAWS - count)
+        passwords += passing(leaning.draw(size, seed=MOST_ROUNDS + count))
+        count += size
     chance_bits = people().bits(passwords)
     expected = np.logaddexp2(plain_bits - chance_bits, math.log2(count) - leaning.bits(passwords))
     return Draws(passwords, chance_bits, -expected)
