@@ -17,7 +17,7 @@ LABELS = {
     "max_age_days": ("expiry", "days"),
     "min_age_days": ("minimum age", "days"),
     "hash": ("hash", ""),
-    "hash_rounds": ("hash rounds", "rounds"),
+    "hash_rounds": ("hash cost", "rounds"),
     "reversible": ("reversible storage", "switch"),
     "enforcing": ("rules enforced", "switch"),
     "enforce_for_root": ("rules cover root", "switch"),

@@ -126,3 +126,13 @@ def test_what_cannot_run_exits_2(cli, write, arguments, message):
     outcome = cli("policy", *arguments)
     assert outcome.code == 2
     assert message in outcome.err
+
+
+def test_a_report_claims_no_more_than_its_input_shows(cli, write):
+    lockout = write("deny = 0", "faillock.conf")
+    assert "Key space" not in cli("policy", "show", lockout).out
+    table = cli("policy", "compare", lockout, "pci").out
+    assert re.search(r"shortest password +unknown +12", table)
+    assert re.search(r"locked for +30 minutes", table)
+    stack = write("password sufficient pam_unix.so\npassword required pam_pwquality.so")
+    assert "which is in doubt" in " ".join(cli("policy", "show", stack).out.split())

@@ -54,6 +54,11 @@ FINE_GRAINED = {
         "Tier 0 Admins";"15";"00:30:00";
         "Staff";"9";"1.00:00:00";
     """,
+    "padded csv": """
+        Name , MinPasswordLength , LockoutDuration
+        Tier 0 Admins, 15, 00:30:00
+        Staff, 9, 1.00:00:00
+    """,
     "json": """
         [{"Name": "Tier 0 Admins", "MinPasswordLength": 15, "LockoutDuration": "00:30:00"},
          {"Name": "Staff", "MinPasswordLength": 9, "LockoutDuration": {"Ticks": 864000000000}}]

@@ -13,6 +13,12 @@ from keyaudit.policy.survey import Survey, survey_of
 LENGTH = 8
 GUESSES = 1000
 POLICY = Policy(min_length=LENGTH)
+SITUATIONS = {
+    "online-throttled": "online, tries limited",
+    "online": "online, no limit",
+    "offline-slow-hash": "offline, slow hash",
+    "offline-fast-hash": "offline, fast hash",
+}
 
 
 def build() -> Lesson:
@@ -59,15 +65,15 @@ def _online(users: Survey) -> Step:
 
 def _offline(users: Survey) -> Step:
     curve = users.curve()
-    shares = {each: curve.success(each.guesses_per_second * DAY) for each in ATTACKERS}
-    fastest = max(ATTACKERS, key=lambda each: each.guesses_per_second)
+    daily = {each: each.guesses_per_second * DAY for each in ATTACKERS}
+    shares = {each: curve.success(guesses) for each, guesses in daily.items()}
     bars = (
-        Bar(each.name, share, percent(share), tone=share_cell(share).tone)
+        Bar(SITUATIONS[each.name], share, percent(share), tone=share_cell(share).tone)
         for each, share in shares.items()
     )
     rates = tuple(
-        (each.name, f"{describe_count(math.log2(each.guesses_per_second * DAY))} guesses a day")
-        for each in ATTACKERS
+        (SITUATIONS[each.name], f"{describe_count(math.log2(guesses))} guesses a day")
+        for each, guesses in daily.items()
     )
     return Step(
         "Offline: the database has leaked",
@@ -80,7 +86,7 @@ def _offline(users: Survey) -> Step:
         ),
         Question.nearest(
             "The site used a fast hash, such as MD5. A day's guessing breaks what share?",
-            shares[fastest],
+            max(shares.values()),
             {f"about {share:.0%}": share for share in (0.95, 0.6, 0.3, 0.1)},
         ),
         (

@@ -104,7 +104,8 @@ def _how_many_words() -> Step:
         ),
         (
             Paragraph(
-                f"Each word adds {sizes[1].bits:.1f} bits. Time to try them all ({FASTEST}):"
+                f"Each word adds {sizes[1].bits:.1f} bits. Time to try them all, at "
+                f"{describe_count(math.log2(FASTEST.guesses_per_second))} guesses a second:"
             ),
             Bars(tuple(bars)),
             Paragraph(

@@ -93,7 +93,7 @@ def _patching() -> Step:
         Question.nearest(
             "The share of patched passwords that those guesses break is nearest to:",
             after,
-            {f"{share:.0%}": share for share in (0.8, 0.4, 0.15, 0.05)},
+            {f"{share:.0%}": share for share in (0.05, 0.2, 0.5, 0.9)},
         ),
         (
             Paragraph(

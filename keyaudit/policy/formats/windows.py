@@ -54,7 +54,7 @@ _OFF = ("none", "never", "unlimited")
 _TEMPLATE = r"\[System Access\]"
 _LIST = r"(?:Minimum password length|MinPasswordLength|ComplexityEnabled)[ \t]*:"
 _TABLE = r"(?:\w++ ++)*?MinPasswordLength\b[\w ]*+\n *+-"
-_CSV = r"""(?:"?\w++"?[,;\t])*?(?:"MinPasswordLength"|(?<=[,;\t])MinPasswordLength\b)"""
+_CSV = r'(?:[\w" ]*+[,;\t])+?[" ]*+MinPasswordLength\b|"MinPasswordLength"'
 _LABEL = r"[^:\n]++:[ \t]*+"
 _UNIT_LABEL = r"[^:(\n]++\([^:)\n]++\)[^:\n]*+:[ \t]*+"  # Such as "Kennwortalter (Tage):".
 _NET_ACCOUNTS = re.compile(

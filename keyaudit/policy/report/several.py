@@ -21,7 +21,7 @@ def overview(reviews: Sequence[Review]) -> Iterator[Block]:
     rows = tuple(
         (
             review.policy.name,
-            str(review.policy.min_length),
+            _shortest(review),
             str(review.policy.space.max_length or ""),
             str(_class_rules(review)),
             parts.promise(review),
@@ -81,7 +81,7 @@ def _row(label: str, reviews: Sequence[Review], cell: Callable[[Review], str | C
 
 
 def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
-    yield _row("shortest password", reviews, lambda r: str(r.policy.min_length))
+    yield _row("shortest password", reviews, _shortest)
     yield _row("key space there", reviews, parts.promise)
     yield _row(
         "likeliest that passes", reviews, lambda r: r.likeliest[0].password if r.likeliest else ""
@@ -92,6 +92,13 @@ def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
         if known := next(filter(None, described), None):
             cells = zip(described, reviews, strict=True)
             yield (known[0], *(d[1] if d else _absent(key, review) for d, review in cells))
+
+
+def _shortest(review: Review) -> str | Cell:
+    length = review.policy.min_length
+    if "length" not in review.policy.spec.unknown:
+        return str(length)
+    return f"{length} or more" if length else Cell("unknown", "muted")
 
 
 def _absent(key: str, review: Review) -> Cell:

@@ -111,7 +111,10 @@ def _promise_against_reality(review: Review) -> Iterator[Block]:
     if bars:
         yield Bars(tuple(bars))
     if review.likeliest:
-        yield Paragraph("The likeliest passwords that pass, drawn from the model and from no user:")
+        yield Paragraph(
+            "The likeliest passwords that pass come from the model, and from no user. "
+            "The guesses are those of an attacker who ignores the policy."
+        )
         rows = tuple((e.password, describe_count(e.guess_bits)) for e in review.likeliest)
         yield Table(("password", "guesses"), rows, (1,))
 

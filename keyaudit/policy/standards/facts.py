@@ -19,7 +19,7 @@ from keyaudit.policy.characters import (
 )
 from keyaudit.policy.constraints import Alphabet, Constraint, MaxLength, MaxRun, Quota, Run
 from keyaudit.policy.describe import describe_setting
-from keyaudit.policy.hashes import FAST, stored_hash
+from keyaudit.policy.hashes import FAST, HASHES, Hash, stored_hash
 from keyaudit.policy.keyspace import KeySpace
 from keyaudit.policy.model import Policy
 from keyaudit.policy.spec import Spec, Topic
@@ -187,7 +187,14 @@ def _storage(spec: Spec) -> Iterator[tuple[str, Fact]]:
             ("slow_hash", found.rate < FAST),
             ("salted_hash", found.salted),
             ("memory_hard_hash", found.memory_hard),
+            ("approved_hash", _is_approved(name, found)),
             ("sha512crypt", name == "sha512crypt"),
             ("truncates", name == "descrypt"),
         ):
             yield key, Fact(value, value, f"hash: {name}", spec.settings["hash"].source)
+
+
+def _is_approved(name: str, stored: Hash) -> bool:
+    """One of the hashes that OWASP names, and at no fewer rounds than are usual for it."""
+    is_named = name in ("argon2", "scrypt", "bcrypt") or name.startswith("pbkdf2")
+    return is_named and stored.rate <= HASHES[name].rate
