@@ -51,7 +51,7 @@ def test_each_lesson_has_a_chart_and_advice(name):
         ("keys", ["1 in 2", "pad A"]),
         ("text", [r"2\.5 bits", "order 0"]),
         ("leaks", ["which keys are smudged", "over twice as high"]),
-        ("rules", ["halves", "80%"]),
+        ("rules", ["halves", "90%"]),
         ("tokens", ["no real difference", "one"]),
         ("passphrases", ["[a-z]+(-[a-z]+){4}", "4"]),
     ],

@@ -165,7 +165,7 @@ def test_a_runaway_pattern_is_cut_short(load, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", ":1: found no password policy; expected"),
+        ("", ":1: the file is empty; expected"),
         ("# notes\nhunter2", ":2: found no password policy; expected"),
         ('{"name": "hunter2"}', ":1: found no password policy"),
         ('{\n"PasswordPolicy": hunter2}', ":2: expected JSON"),

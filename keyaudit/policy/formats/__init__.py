@@ -35,10 +35,9 @@ def read_specs(path: Path) -> list[Spec]:
     document = Document.read(path).without_prompts()
     if specs := _read_document(document):
         return specs
-    if not document.text.strip():
-        raise KeyauditError(f"{document.name} is empty.")
+    problem = "found no password policy" if document.text.strip() else "the file is empty"
     first = document.at(document.line_of(r"[^\s#;]") or 1)
-    raise error_at(first, f"found no password policy; {EXPECTED}")
+    raise error_at(first, f"{problem}; {EXPECTED}")
 
 
 def _read_document(document: Document) -> list[Spec]:

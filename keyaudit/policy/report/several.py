@@ -88,7 +88,7 @@ def _rule_rows(reviews: Sequence[Review]) -> Iterator[_Row]:
     )
     for key in _COMPARED_SETTINGS:
         found = [shown_settings(r.policy.spec).get(key) for r in reviews]
-        described = [setting and describe_setting(key, setting) for setting in found]
+        described = [describe_setting(key, setting) if setting else None for setting in found]
         if known := next(filter(None, described), None):
             cells = zip(described, reviews, strict=True)
             yield (known[0], *(d[1] if d else _absent(key, review) for d, review in cells))
