@@ -26,10 +26,10 @@ from keyaudit.learn.terminal import transcript
 from keyaudit.measures import entropy_report
 from keyaudit.measures.gain.report import gain_report
 from keyaudit.policy.report import compare_policies, show_policies
+from keyaudit.render import FORMATS
 
 PLAIN = ("text", "json", "html")
 FINDINGS = (*PLAIN, "sarif", "junit")
-FORMATS = (*FINDINGS, "csv")
 SLOW_SECONDS = 1.5  # A job that takes longer is timed once.
 PRINT_KEYS = "import secrets; print(*(secrets.token_hex(16) for _ in range({size})), sep=chr(10))"
 

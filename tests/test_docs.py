@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import keyaudit
 from keyaudit.rule_ids import RULE_IDS
 
 ROOT = Path(__file__).parents[1]
@@ -28,13 +29,22 @@ def test_every_rule_has_one_definition_and_one_docs_section():
     assert sorted(rule_ids()) == sorted(set(sections)) == sorted(RULE_IDS)
 
 
+def test_the_api_page_has_every_public_name():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in keyaudit.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / (link or page.name)
+        assert target.exists(), link
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import date
 from functools import cache
 from importlib.resources import files
 
@@ -29,6 +30,7 @@ def render(report: Report) -> str:
         most_places=PLACES_PER_RULE,
         closing=render_blocks(footer(report)),
         version=__version__,
+        today=date.today(),
     )
 
 

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from keyaudit import blocks
-from keyaudit.findings import Finding, Location, Report, Severity
+from keyaudit.findings import Finding, KeyauditError, Location, Report, Severity
 from keyaudit.render import render
 from keyaudit.render.html import render_blocks
 from keyaudit.render.html_chart import BOTTOM, LEFT, RIGHT, TOP, bar_percents, plot
@@ -89,3 +89,20 @@ def test_a_browser_shows_hostile_text_as_text(tmp_path):
     assert "svg" in tags
     assert not tags & {"script", "img"}
     assert "<title>&lt;script&gt;" in dom
+
+
+def test_the_summary_links_to_each_rule():
+    findings = tuple(
+        Finding(rule, severity, "seen", "why", "fix")
+        for rule, severity in [("a", Severity.NOTE), ("b", Severity.ERROR), ("b", Severity.ERROR)]
+    )
+    page = render(Report("audit", "title", {}, findings=findings), "html")
+    links = re.findall(r'href="#(.*?)">(.*?)<', page)
+    assert [rule for _, rule in links] == ["b", "a"]
+    assert links == re.findall(r'id="(.*?)".*?</span> (.*?)</h3>', page, re.DOTALL)
+    assert "2 errors" in page
+
+
+def test_an_unknown_format_names_the_real_ones():
+    with pytest.raises(KeyauditError, match="text, json, html"):
+        render(report_of("a"), "escape")
