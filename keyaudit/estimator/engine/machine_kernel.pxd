@@ -3,7 +3,7 @@ from libc.math cimport log2
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 
-cdef int NOT_A_DIGIT, DIGEST_TAIL, AFTER_EXAMPLE
+cdef int NOT_A_DIGIT, DIGEST_TAIL, AFTER_EXAMPLE, FEWEST_COUNTING
 cdef double DIGEST_RANK_STEPS, UNFIT
 
 @cython.final
@@ -26,6 +26,8 @@ cdef class MachineMade:
     cdef double _alphabet_bits(self, int start, int end, int group) noexcept nogil
     @cython.locals(distinct=int)
     cdef double _few_characters_bits(self) noexcept nogil
+    @cython.locals(digits=int)
+    cdef double _printed_number_bits(self, int end) noexcept nogil
     @cython.locals(plain=bint)
     cdef int _prefix_end(self) noexcept nogil
     cdef int _group_size(self, int start, int end) noexcept nogil
@@ -36,4 +38,7 @@ cdef class MachineMade:
     cdef bint decoded_is_text(self) noexcept nogil
     @cython.locals(count=int)
     cdef double digest_bits(self) noexcept nogil
+    @cython.locals(step=int, high_step=int, rise=int, high_rise=int, start_bits=int)
+    @cython.locals(by_bytes=bint, by_digits=bint, usual_step=bint)
+    cdef double counting_bits(self) noexcept nogil
     cdef bint is_example_key(self) noexcept nogil

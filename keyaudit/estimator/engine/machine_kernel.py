@@ -17,6 +17,7 @@ NOT_A_DIGIT: int = codes.NOT_A_DIGIT
 DIGEST_TAIL: int = codes.DIGEST_TAIL
 DIGEST_RANK_STEPS: float = codes.DIGEST_RANK_STEPS
 AFTER_EXAMPLE: int = len("SECRETKEY")
+FEWEST_COUNTING: int = codes.FEWEST_COUNTING
 UNFIT: float = 1e9  # The bits of a generator that could not have made the secret.
 
 
@@ -64,6 +65,7 @@ class MachineMade:
         """
         end = self._unpadded_end()
         bits = min(self._few_characters_bits(), self._alphabet_bits(0, end, 0))
+        bits = min(bits, self._printed_number_bits(end))
         classes = self.lattice.length * log2(self.pool)
         # A quarter of random 12-character strings lack a digit, which says nothing of their source.
         if classes + (3 if self.lattice.length >= 10 else 0) < bits:
@@ -119,6 +121,19 @@ class MachineMade:
         for chosen in range(distinct):
             bits += log2((self.pool - chosen) / (chosen + 1))
         return bits
+
+    def _printed_number_bits(self, end: int) -> float:
+        """A phone, card or identity number: its digits, and two bits for each of a few marks."""
+        digits = 0
+        for at in range(end):
+            code = self.lattice.text[at]
+            if 48 <= code <= 57:
+                digits += 1
+            elif code not in (32, 40, 41, 43, 45, 46, 47):  # A space, or one of ()+-./
+                return UNFIT
+        if not (9 <= digits <= 19 and 1 <= end - digits <= 5):
+            return UNFIT
+        return digits * log2(10) + 2 * (end - digits)
 
     def _prefix_end(self) -> int:
         """Where a vendor's prefix such as ghp_ ends, or 0."""
@@ -227,6 +242,24 @@ class MachineMade:
                 return self.digest_ranks[low] / DIGEST_RANK_STEPS
             low += 1
         return UNFIT
+
+    def counting_bits(self) -> float:
+        """If `decoded` counts as test vectors do, by bytes or by hex digits, else UNFIT."""
+        if self.decoded_size < FEWEST_COUNTING:
+            return UNFIT
+        step = (self.decoded[1] - self.decoded[0]) & 255
+        high_step = ((self.decoded[1] >> 4) - (self.decoded[0] >> 4)) & 15
+        by_bytes = by_digits = True
+        for at in range(2, self.decoded_size):
+            rise = (self.decoded[at] - self.decoded[at - 1]) & 255
+            high_rise = ((self.decoded[at] >> 4) - (self.decoded[at - 1] >> 4)) & 15
+            by_bytes &= rise == step
+            by_digits &= high_rise == high_step and rise & 15 == step & 15
+            if not (by_bytes or by_digits):
+                return UNFIT
+        usual_step = step in (0, 1, 255) or high_step == step & 15
+        start_bits = 2 if self.decoded[0] < 2 else 9
+        return start_bits + (3 if usual_step else 9) + log2(self.decoded_size) - 2
 
     def is_example_key(self) -> bool:
         """Vendors end the keys in their manuals with EXAMPLE, or a few characters after it."""

@@ -9,6 +9,7 @@ from keyaudit.estimator.engine.runs_kernel cimport RunModels
 from keyaudit.estimator.engine.words_kernel cimport Trie, WordMatcher
 
 cdef int MAX_LENGTH, WARM_BATCH, TABLE_STEPS, RANDOM, ENCODED, DIGEST, EXAMPLE, MAX_WRAPPINGS
+cdef int FEWEST_COUNTING
 cdef double WRAPPING_BITS, DIGEST_BITS, EXAMPLE_BITS
 
 @cython.final

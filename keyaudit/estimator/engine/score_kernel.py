@@ -26,6 +26,7 @@ RANDOM: int = codes.Shortcut.RANDOM.value
 ENCODED: int = codes.Shortcut.ENCODED.value
 DIGEST: int = codes.Shortcut.DIGEST.value
 EXAMPLE: int = codes.Shortcut.EXAMPLE.value
+FEWEST_COUNTING: int = codes.FEWEST_COUNTING
 MAX_WRAPPINGS: int = 3
 WRAPPING_BITS: float = 3.0  # Which encoding, its letter case or padding, and a line end.
 DIGEST_BITS: float = 5.0  # Which hash as well.
@@ -160,13 +161,17 @@ class Scorer:
         for depth in range(MAX_WRAPPINGS):
             inner = 0
             for width in range(4, 7):
-                text_only = self.lattice.length * width < 128  # Too short for a digest.
+                text_only = self.lattice.length * width < 8 * FEWEST_COUNTING
                 if self.lattice.length < 6 or not self.machine.decode(width, text_only):
                     continue
                 bits = self.machine.digest_bits() + DIGEST_BITS + depth * WRAPPING_BITS
                 if bits < best:
                     best = bits
                     attack = DIGEST
+                bits = self.machine.counting_bits() + (depth + 1) * WRAPPING_BITS
+                if bits < best:
+                    best = bits
+                    attack = ENCODED
                 if self.machine.decoded_is_text():
                     inner = self.machine.decoded_size
                     break
