@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from keyaudit.audit.figures import Figures
+from keyaudit.audit.look_ups import LookUps
 from keyaudit.audit.page import page
 from keyaudit.audit.population import Population
 from keyaudit.audit.rating import Rated, has_rules
@@ -12,8 +11,7 @@ from keyaudit.audit.result import result
 from keyaudit.audit.reuse import Comparison
 from keyaudit.audit.rules import NOT_COMPARED, REUSED
 from keyaudit.audit.verdicts import Verdicts
-from keyaudit.breaches import BREACHED, Corpus
-from keyaudit.breaches.corpus import describe_breach
+from keyaudit.breaches import Corpus
 from keyaudit.findings import Finding, KeyauditError, Location, Report
 from keyaudit.inputs.secrets.reader import Reader
 from keyaudit.policy import Policy
@@ -29,25 +27,26 @@ class Tally:
         limit: int | None,
         show: bool,
     ) -> None:
-        self._policy, self._breaches, self._show = policy, breaches, show
+        self._policy, self._show = policy, show
+        # Every check notes the rules that cannot be applied. This one also loads any blocklist.
+        self._untested = [f for f in policy.check("").findings if f.rule == NOT_MODELLED.id]
         self._population = Population(policy.min_bits)
         self._verdicts = Verdicts(policy.min_bits, context, limit, show)
         self._comparison = Comparison()
-        self._breached = 0
-        self._failures: list[str] = []
+        self._look_ups = LookUps(breaches, self._verdicts, show)
 
     def add(self, rated: Rated) -> None:
         rated.batch.source.secrets += int(rated.weights.sum())
         self._population.add(rated)
         self._verdicts.add_rated(rated, bool(self._policy.spec.constraints))
         self._comparison.add(rated)
-        if self._breaches:
-            self._look_up(self._breaches, rated)
+        self._look_ups.add(rated)
 
     def report(self, title: str, reader: Reader) -> Report:
         problems = reader.problems
         if not self._population.secrets:
             raise KeyauditError("\n".join(problems) or _nothing_to_audit(reader))
+        self._look_ups.flush()
         for match in self._comparison.matches():
             kind = match.rule.finding("")
             self._verdicts.add(kind, match.batch, match.bits, match.rows, match.messages)
@@ -56,13 +55,13 @@ class Tally:
             self._population.frequencies.spectrum(),
             self._verdicts.weakest.hits(),
             similar=None if self._comparison.too_large else self._comparison.similar,
-            breached=self._breached if self._breaches else None,
+            breached=self._look_ups.breached,
             policy=self._policy.name if has_rules(self._policy) else None,
             show=self._show,
         )
-        findings = [*self._verdicts.findings(), *self._uncompared(figures), *self._untested()]
+        findings = [*self._verdicts.findings(), *self._uncompared(figures), *self._untested]
         findings.sort(key=lambda finding: -finding.severity.level)
-        unreadable = (*problems, *self._failures)
+        unreadable = (*problems, *self._look_ups.problems)
         return Report(
             "audit",
             title,
@@ -73,28 +72,12 @@ class Tally:
             excluded=reader.walk.excluded,
         )
 
-    def _look_up(self, corpus: Corpus, rated: Rated) -> None:
-        try:
-            counts = corpus.counts(rated.batch.secrets)
-        except KeyauditError as error:
-            self._failures.append(str(error))
-            self._breaches = None
-            return
-        rows = np.flatnonzero(counts)
-        self._breached += int(rated.weights[rows].sum())
-        messages = [describe_breach(count, self._show) for count in counts if count]
-        self._verdicts.add(BREACHED.finding(""), rated.batch, rated.bits, rows, messages)
-
     def _uncompared(self, figures: Figures) -> Iterator[Finding]:
         for source in self._comparison.too_large:
             message = "is too large to compare line by line, so its reuse is only counted"
             yield NOT_COMPARED.finding(message, Location(source.path))
         if self._comparison.too_large and figures.reused:
             yield REUSED.finding(f"{figures.reused:,} secrets in all are the same as another")
-
-    def _untested(self) -> list[Finding]:
-        """The policy's rules that keyaudit cannot apply, which every check notes alike."""
-        return [note for note in self._policy.check("").findings if note.rule == NOT_MODELLED.id]
 
 
 def _nothing_to_audit(reader: Reader) -> str:

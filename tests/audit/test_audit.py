@@ -256,6 +256,12 @@ def test_a_failed_look_up_is_not_a_pass(cli, write, service):
     assert "status 403" in outcome.err
 
 
+def test_a_list_too_long_for_the_service_sends_it_nothing(write, service):
+    report = audit_paths(write(f"dragon{n}" for n in range(20_001)), breaches=RangeApi(service.url))
+    assert (service.requests, report.result["breached"]) == ([], None)
+    assert "at most 20,000 secrets" in report.unreadable[0]
+
+
 def test_check_looks_breaches_up_too(cli, service):
     [secret] = strong(1)
     assert cli("check", "--pwned-url", service.url, stdin=secret).code == 0

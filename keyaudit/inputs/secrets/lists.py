@@ -12,7 +12,7 @@ from keyaudit.findings import KeyauditError
 from keyaudit.inputs.limits import MAX_CONTEXT_CHARACTERS, MAX_LINE_CHARACTERS
 from keyaudit.inputs.secrets.records import ADDRESS, NO_PASSWORD, Batch, Format, Source
 
-CHUNK_CHARACTERS = 1 << 17
+CHUNK_CHARACTERS = 1 << 16
 DESCRIPTIONS = {
     Format.PLAIN: "plain list",
     Format.WITH_COUNT: "list with counts",
