@@ -68,7 +68,8 @@ class Mentions:
             pending, pending_bits = pending << width | digit, pending_bits + width
             if pending_bits >= 8:
                 pending_bits -= 8
-                if not 10 <= pending >> pending_bits < 127:
+                code: cython.int = pending >> pending_bits
+                if not (32 <= code < 127 or (size >= 2 and code in (10, 13))):
                     return False
                 pending &= (1 << pending_bits) - 1
                 size += 1
@@ -87,12 +88,11 @@ class Mentions:
                 continue
             if name[start].isalnum():
                 pieces += 1
-                if end - start > 1:
+                # A lone character makes a word only with what stands before it.
+                if end - start > 1 or pieces > 1:
                     compared = True
                     if self._holds(start, min(end, start + COMPARED)):
                         return True
-                elif pieces > 1:
-                    return True  # A lone character makes a word with the name's initial.
             start = end
         return not compared
 

@@ -69,7 +69,9 @@ def test_a_list_of_pairs_gets_the_figures_of_one_by_one_rating(context):
     pairs = [("__", "a__b"), ("a1", "a1xq"), ("Zoë", "zoe77"), ("jo", "acme1"), ("", "dragon")]
     for _ in range(150):
         first, last = ("".join(draw.choices("aekosvxz", k=draw.randint(1, 6))) for _ in "12")
-        joined = draw.choice([f"{first}.{last}", first + last.title(), f"{first}{last}84"])
+        joined = draw.choice(
+            [f"{first}.{last}", first + last.title(), f"{first}{last}8", f"{first}84"]
+        )
         user = draw.choice([joined, f"{joined}@mail.example"])
         for name in (first, last, first + last, first[0] + last):
             pairs += [(user, secret) for secret in disguises(name, draw)]

@@ -5,11 +5,10 @@ Rated as one secret, any of them would pass as very strong and hide the password
 
 import json
 import re
-from collections.abc import Iterator
 
 Setting = tuple[str, str]
 
-FILE_NAME = re.compile(r".*\.(cfg|cnf|conf|env|ini|properties|toml|ya?ml)")
+FILE_NAME = re.compile(r".*\.(cfg|cnf|conf|env|ini|json|properties|toml|ya?ml)")
 JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"')
 QUOTED = r""""((?:[^"\\\n]|\\.)*+)"|'([^'\n]*+)'"""
 ASSIGNMENT = re.compile(
@@ -29,18 +28,20 @@ def inner_settings(name: str, value: str) -> list[Setting]:
     if JSON_OBJECT.match(value) and (settings := _in_json(value)):
         return settings
     if ("\n" in value.strip() or FILE_NAME.fullmatch(name)) and not value.startswith("-----BEGIN"):
-        return list(_matches(ASSIGNMENT, value))
+        return _matches(ASSIGNMENT, value)
     return secret_options(value)
 
 
 def secret_options(command: str) -> list[Setting]:
-    return list(_matches(SECRET_OPTION, command))
+    return _matches(SECRET_OPTION, command)
 
 
-def _matches(pattern: re.Pattern[str], text: str) -> Iterator[Setting]:
-    for name, escaped, *others in pattern.findall(text):
-        if name:
-            yield name, re.sub(r'\\(["\\])', r"\1", escaped) + "".join(others)
+def _matches(pattern: re.Pattern[str], text: str) -> list[Setting]:
+    return [
+        (name, re.sub(r'\\(["\\])', r"\1", escaped) + "".join(others))
+        for name, escaped, *others in pattern.findall(text)
+        if name
+    ]
 
 
 def _in_json(text: str) -> list[Setting]:
@@ -54,5 +55,5 @@ def _in_json(text: str) -> list[Setting]:
     try:
         json.loads(text, object_hook=collect, parse_int=str, parse_float=str, strict=False)
     except (ValueError, RecursionError):
-        return list(_matches(ASSIGNMENT, text))
+        return []
     return settings
