@@ -16,6 +16,7 @@ from keyaudit.render.sections import footer, group_by_rule
 MAX_WIDTH = 100
 GAP = 2  # Between columns.
 LONGEST_WORD = 32  # A longer one, such as a path, may be folded.
+SHORTEST_BAR = 8
 PLACES_PER_RULE = 20
 STYLES: dict[blocks.Tone, str] = {
     "plain": "",
@@ -143,21 +144,28 @@ def _bars(chart: blocks.Bars, console: Console) -> RenderableType:
     rows = [(_text(b.label), _text(b.figure, "bold"), _text(b.note, "dim")) for b in chart.bars]
     labels, figures, notes = (max((r[i].cell_len for r in rows), default=0) for i in range(3))
     room = console.width - labels - figures - 4
+    stacked = room < SHORTEST_BAR  # Each label then takes a line of its own.
+    if stacked:
+        room += labels + GAP
     show_notes = notes > 0 and room - notes >= 14
-    length = min(40, max(6, room - (notes + 2 if show_notes else 0)))
+    length = min(40, max(1, room - (notes + 2 if show_notes else 0)))
     maximum = chart.maximum or max((bar.value for bar in chart.bars), default=0) or 1
-    grid = Grid.grid(padding=(0, 2, 0, 0))
-    grid.add_column()
-    grid.add_column(width=length, no_wrap=True)
-    grid.add_column(justify="right", no_wrap=True)
+    lines = []
     for bar, (label, figure, note) in zip(chart.bars, rows, strict=True):
         shape = _bar(min(bar.value / maximum, 1) * length, console.options.ascii_only)
-        drawn = Text(shape, STYLES[bar.tone] or "blue")
-        grid.add_row(label, drawn, figure, *([note] if show_notes else []))
-    if show_notes or not notes:
-        return grid
-    key = "; ".join(f"{bar.label}: {bar.note}" for bar in chart.bars if bar.note)
-    return Group(grid, _text(key, "dim"))
+        drawn = Text(shape.ljust(length), STYLES[bar.tone] or "blue")
+        figure.align("right", figures)
+        cells = [drawn, figure, *([note] if show_notes else [])]
+        if stacked:
+            lines.append(label)
+        else:
+            label.align("left", labels)
+            cells.insert(0, label)
+        lines.append(Text(" " * GAP).join(cells))
+    if notes and not show_notes:
+        key = "; ".join(f"{bar.label}: {bar.note}" for bar in chart.bars if bar.note)
+        lines.append(_text(key, "dim"))
+    return Group(*lines)
 
 
 def _bar(cells: float, ascii_only: bool) -> str:

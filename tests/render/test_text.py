@@ -30,3 +30,12 @@ def test_a_narrow_table_keeps_every_word_whole(width):
 def test_bars_keep_their_notes(width):
     bars = Bars((Bar("key space", 52.5, "52.5 bits", "exact"), Bar("half", 34, "34", "estimate")))
     assert {"exact", "estimate"} <= set(drawn(bars, width).replace(";", "").split())
+
+
+@pytest.mark.parametrize("width", [44, 60, 100])
+def test_a_long_label_stays_whole_and_leaves_room_for_its_bar(width):
+    label = "nickname-audibly-crummiest-discuss-correct"
+    page = drawn(Bars((Bar(label, 1, "64.6 bits"),)), width)
+    assert label in page
+    assert page.count("█") >= 8
+    assert max(map(len, page.splitlines())) <= width
