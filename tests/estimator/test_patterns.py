@@ -2,6 +2,7 @@ import hashlib
 import math
 import random
 import time
+import uuid
 from base64 import b64encode
 
 import pytest
@@ -46,6 +47,21 @@ YEAR = time.localtime().tm_year
         ("00112233445566778899aabbccddeeff0011223344556677", "encoded", "encoded text", 12),
         ("FEDCBA9876543210FEDCBA9876543210", "encoded", "encoded text", 18),
         ("c0c1c2c3c4c5c6c7c8c9cacbcccdcecf", "encoded", "encoded text", 18),
+        ("base64:" + b64encode(b"changeme" * 4).decode(), "encoded", "encoded text", 28),
+        ("Basic " + b64encode(b"admin:admin").decode(), "encoded", "encoded text", 28),
+        (b64encode("password".encode("utf-16-le")).decode(), "encoded", "encoded text", 8),
+        (b"password".hex(":"), "encoded", "encoded text", 8),
+        ("\\x" + b"letmein".hex("x").replace("x", "\\x"), "encoded", "encoded text", 12),
+        ("0x" + b"letmein".hex(), "encoded", "encoded text", 12),
+        ("sha256:" + hashlib.sha256(b"admin").hexdigest(), "digest", "password digest", 20),
+        ("sk_live_" + hashlib.md5(b"test").hexdigest(), "digest", "password digest", 20),
+        (str(uuid.UUID(hashlib.md5(b"test").hexdigest())), "digest", "password digest", 16),
+        (
+            "base64:" + b64encode(random.Random(0).randbytes(32)).decode(),
+            "random",
+            "key prefix",
+            256,
+        ),
         ("(415) 555-2671", "random", "characters", 42),
         ("+44 20 7946 0358", "random", "characters", 48),
         ("July 4th, 1976", "date", "date", 32),

@@ -22,6 +22,7 @@ KEY_ROW = 32
 SHIFTED = 1 << 12
 KEY_CODES = 256
 NOT_A_DIGIT = 255
+UNFIT = 1e9  # The bits of a generator that could not have made the secret.
 FEWEST_COUNTING = 8  # Bytes. Fewer are neither a test vector nor a digest.
 # A digest is stored as its first two bytes, its next four, and log2 of its password's rank.
 DIGEST_TAIL = 4

@@ -1,12 +1,11 @@
 # cython: infer_types=True, annotation_typing=False
-"""Secrets as a program makes them: drawn from an alphabet, encoded, or hashed."""
-
-from collections.abc import Sequence
+"""Secrets as a program makes them: drawn at random from an alphabet, in some format."""
 
 import cython
 
 from keyaudit.estimator.engine import codes
 from keyaudit.estimator.engine.buffers import integers
+from keyaudit.estimator.engine.decoder_kernel import Decoder
 from keyaudit.estimator.engine.lattice_kernel import Lattice
 from keyaudit.estimator.engine.model_file import ModelFile
 
@@ -14,30 +13,22 @@ if not cython.compiled:
     from math import log2
 
 NOT_A_DIGIT: int = codes.NOT_A_DIGIT
-DIGEST_TAIL: int = codes.DIGEST_TAIL
-DIGEST_RANK_STEPS: float = codes.DIGEST_RANK_STEPS
 AFTER_EXAMPLE: int = len("SECRETKEY")
-FEWEST_COUNTING: int = codes.FEWEST_COUNTING
-UNFIT: float = 1e9  # The bits of a generator that could not have made the secret.
+UNFIT: float = codes.UNFIT
 
 
 class MachineMade:
-    def __init__(self, model: ModelFile, lattice: Lattice) -> None:
+    def __init__(self, model: ModelFile, lattice: Lattice, decoder: Decoder) -> None:
         self.lattice = lattice
+        self.decoder = decoder
         self.alphabets_of = model["alphabets_of"]
         self.alphabet_bits = model["alphabet_bits"]
         self.alphabet_doubt = model["alphabet_doubt"]
         self.script_first = model["script_first"]
         self.script_class = model["script_class"]
         self.class_size = model["class_size"]
-        self.digit_values: Sequence[int] = model["digit_values"]
-        self.digest_heads = model["digest_heads"]
-        self.digest_tails = model["digest_tails"]
-        self.digest_ranks: Sequence[int] = model["digest_ranks"]
         self.example_mark = b"EXAMPLE"
-        self.prefix_list = model.list_id("key prefix")
         self.uuid_layout = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-        self.decoded = integers(codes.MAX_LENGTH, "B")
         self.stamps = integers(128)
         self.stamp = 0
 
@@ -63,7 +54,7 @@ class MachineMade:
 
         Call it once the lattice has its words, and after `charset_bits`. Sets `prefix`.
         """
-        end = self._unpadded_end()
+        end = self.decoder.unpadded_end(0)
         bits = min(self._few_characters_bits(), self._alphabet_bits(0, end, 0))
         bits = min(bits, self._printed_number_bits(end))
         classes = self.lattice.length * log2(self.pool)
@@ -72,7 +63,8 @@ class MachineMade:
             bits = classes
         self.prefix = 0
         if end >= 14:
-            start = self._prefix_end()
+            start = self.decoder.prefix_end()
+            end = self.decoder.unpadded_end(start)
             body = min(self._uuid_bits(start), self._alphabet_bits(start, end, 0))
             group = self._group_size(start, end)
             if group:
@@ -98,11 +90,14 @@ class MachineMade:
             if fitting >> alphabet & 1 and size + self.alphabet_doubt[alphabet] < least_doubted:
                 least_doubted = size + self.alphabet_doubt[alphabet]
                 bits = size
-        if start == 0 and (count >= 22 or end < self.lattice.length):
+        if group == 0 and (count >= 22 or end < self.lattice.length):
             for width in range(5, 7):
                 # Whole bytes leave the last digit partly empty.
-                if self.decode(width, False) and bits - 8 * self.decoded_size < width:
-                    bits = min(bits, 8.0 * self.decoded_size)
+                if (
+                    self.decoder.decode(start, width, False)
+                    and bits - 8 * self.decoder.decoded_size < width
+                ):
+                    bits = min(bits, 8.0 * self.decoder.decoded_size)
         return bits
 
     def _few_characters_bits(self) -> float:
@@ -135,17 +130,6 @@ class MachineMade:
             return UNFIT
         return digits * log2(10) + 2 * (end - digits)
 
-    def _prefix_end(self) -> int:
-        """Where a vendor's prefix such as ghp_ ends, or 0."""
-        for end in range(min(16, self.lattice.length - 12), 0, -1):
-            edge = self.lattice.last_edge[end]
-            while edge >= 0:
-                plain = self.lattice.edge_tricks[edge] == 0 and self.lattice.edge_case[edge] & 1
-                if plain and self.lattice.holds(edge, self.prefix_list) >= 0:
-                    return end
-                edge = self.lattice.edge_previous[edge]
-        return 0
-
     def _group_size(self, start: int, end: int) -> int:
         """The size of three or more equal groups, as in ABCD-EFGH-JKLM, or 0."""
         for group in range(2, min(9, (end - start) // 3 + 1)):
@@ -161,116 +145,30 @@ class MachineMade:
     def _uuid_bits(self, start: int) -> float:
         if self.lattice.length - start == 38 and self.lattice.text[start] == 123:
             start += 1  # In braces.
-        elif self._unpadded_end() - start != 36:
+        elif self.decoder.unpadded_end(start) - start != 36:
             return UNFIT
         for index in range(36):
             if self.uuid_layout[index] == 45:
                 if self.lattice.text[start + index] != 45:
                     return UNFIT
-            elif self._digit(4, start + index) == NOT_A_DIGIT:
+            elif self.decoder.digit(4, start + index) == NOT_A_DIGIT:
                 return UNFIT
-        if not 8 <= self._digit(4, start + 19) <= 11:
+        if not 8 <= self.decoder.digit(4, start + 19) <= 11:
             return 128.0
-        version = self._digit(4, start + 14)
+        version = self.decoder.digit(4, start + 14)
         # The attacker is taken to know the clock field: 60 bits in versions 1 and 6, 48 in 7.
         return 62.0 if version in (1, 6) else 74.0 if version == 7 else 122.0
 
-    def _unpadded_end(self) -> int:
-        end: int = self.lattice.length
-        while end > 1 and self.lattice.text[end - 1] in (10, 13):
-            end -= 1
-        padded = end
-        if end >= 8 and end % 4 == 0:
-            while padded - end < 6 and self.lattice.text[end - 1] == 61:
-                end -= 1
-        return end
-
-    def _digit(self, width: int, at: int) -> int:
-        code = self.lattice.text[at]
-        return self.digit_values[(width - 4) * 128 + code] if code < 128 else NOT_A_DIGIT
-
-    def decode(self, width: int, text_only: bool) -> bool:
-        """Read the secret as hex, base32 or base64 (`width` 4, 5 or 6) into `decoded`."""
-        start = 0
-        if width == 4 and self.lattice.text[0] == 48 and self.lattice.folded[1] == 120:
-            start = 2  # 0x
-        pending = 0
-        pending_bits = 0
-        size = 0
-        for at in range(start, self._unpadded_end()):
-            digit = self._digit(width, at)
-            if digit == NOT_A_DIGIT:
-                return False
-            pending = pending << width | digit
-            pending_bits += width
-            if pending_bits >= 8:
-                pending_bits -= 8
-                self.decoded[size] = pending >> pending_bits
-                pending &= (1 << pending_bits) - 1
-                if text_only and not 10 <= self.decoded[size] < 127:
-                    return False
-                size += 1
-        self.decoded_size = size
-        return size >= 3 and pending == 0 and pending_bits < width
-
-    def decoded_is_text(self) -> bool:
-        """Whether `decoded` is printable, once the line end that echo adds is dropped."""
-        self.decoded_size -= self.decoded[self.decoded_size - 1] == 10
-        self.decoded_size -= self.decoded[self.decoded_size - 1] == 13
-        printable = 0
-        while printable < self.decoded_size and 32 <= self.decoded[printable] < 127:
-            printable += 1
-        return printable == self.decoded_size
-
-    def digest_bits(self) -> float:
-        """log2 of the rank of the common password whose digest is in `decoded`, or UNFIT."""
-        if self.decoded_size not in (16, 20, 28, 32, 48, 64):
-            return UNFIT
-        head = self.decoded[0] << 8 | self.decoded[1]
-        low = 0
-        count = len(self.digest_heads)
-        while count > 1:
-            half = count >> 1
-            low += half if self.digest_heads[low + half - 1] < head else 0
-            count -= half
-        while low < len(self.digest_heads) and self.digest_heads[low] == head:
-            same = 0
-            tail = low * DIGEST_TAIL
-            while same < DIGEST_TAIL and self.digest_tails[tail + same] == self.decoded[2 + same]:
-                same += 1
-            if same == DIGEST_TAIL:
-                return self.digest_ranks[low] / DIGEST_RANK_STEPS
-            low += 1
-        return UNFIT
-
-    def counting_bits(self) -> float:
-        """If `decoded` counts as test vectors do, by bytes or by hex digits, else UNFIT."""
-        if self.decoded_size < FEWEST_COUNTING:
-            return UNFIT
-        step = (self.decoded[1] - self.decoded[0]) & 255
-        high_step = ((self.decoded[1] >> 4) - (self.decoded[0] >> 4)) & 15
-        by_bytes = by_digits = True
-        for at in range(2, self.decoded_size):
-            rise = (self.decoded[at] - self.decoded[at - 1]) & 255
-            high_rise = ((self.decoded[at] >> 4) - (self.decoded[at - 1] >> 4)) & 15
-            by_bytes &= rise == step
-            by_digits &= high_rise == high_step and rise & 15 == step & 15
-            if not (by_bytes or by_digits):
-                return UNFIT
-        usual_step = step in (0, 1, 255) or high_step == step & 15
-        start_bits = 2 if self.decoded[0] < 2 else 9
-        return start_bits + (3 if usual_step else 9) + log2(self.decoded_size) - 2
-
     def is_example_key(self) -> bool:
         """Vendors end the keys in their manuals with EXAMPLE, or a few characters after it."""
-        end = self._unpadded_end()
+        end = self.decoder.unpadded_end(0)
         for start in range(max(4, end - 7 - AFTER_EXAMPLE), end - 6):
             same = 0
             while same < 7 and self.lattice.text[start + same] == self.example_mark[same]:
                 same += 1
             if same == 7:
                 at = 0
-                while at < end and self._digit(6, at) != NOT_A_DIGIT:
+                while at < end and self.decoder.digit(6, at) != NOT_A_DIGIT:
                     at += 1
                 return at == end
         return False

@@ -1,6 +1,7 @@
 cimport cython
 from libc.math cimport log2
 
+from keyaudit.estimator.engine.decoder_kernel cimport Decoder
 from keyaudit.estimator.engine.grammar_kernel cimport Parser
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 from keyaudit.estimator.engine.machine_kernel cimport MachineMade
@@ -10,7 +11,7 @@ from keyaudit.estimator.engine.words_kernel cimport Trie, WordMatcher
 
 cdef int MAX_LENGTH, WARM_BATCH, TABLE_STEPS, RANDOM, ENCODED, DIGEST, EXAMPLE, MAX_WRAPPINGS
 cdef int FEWEST_COUNTING
-cdef double WRAPPING_BITS, DIGEST_BITS, EXAMPLE_BITS
+cdef double WRAPPING_BITS, PREFIX_BITS, DIGEST_BITS, EXAMPLE_BITS
 
 @cython.final
 cdef class Scorer:
@@ -19,6 +20,7 @@ cdef class Scorer:
     cdef RunModels runs
     cdef PatternMatcher patterns
     cdef Parser parser
+    cdef Decoder decoder
     cdef MachineMade machine
     cdef const double[::1] handicaps
     cdef const float[::1] tables
@@ -40,5 +42,5 @@ cdef class Scorer:
     @cython.locals(whole=bint, strategies=int)
     cdef double _guess(self, int length) noexcept nogil
     cdef double _guess_number(self, int strategy, double bits) noexcept nogil
-    @cython.locals(text_only=bint)
+    @cython.locals(text_only=bint, size=int)
     cdef double _unwrap(self, double best) noexcept nogil

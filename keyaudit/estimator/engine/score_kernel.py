@@ -7,6 +7,7 @@ from typing import Any
 import cython
 
 from keyaudit.estimator.engine import codes
+from keyaudit.estimator.engine.decoder_kernel import Decoder
 from keyaudit.estimator.engine.grammar_kernel import Parser
 from keyaudit.estimator.engine.lattice_kernel import Lattice
 from keyaudit.estimator.engine.machine_kernel import MachineMade
@@ -29,6 +30,7 @@ EXAMPLE: int = codes.Shortcut.EXAMPLE.value
 FEWEST_COUNTING: int = codes.FEWEST_COUNTING
 MAX_WRAPPINGS: int = 3
 WRAPPING_BITS: float = 3.0  # Which encoding, its letter case or padding, and a line end.
+PREFIX_BITS: float = 2.0  # The place where a secret is used mostly fixes its prefix.
 DIGEST_BITS: float = 5.0  # Which hash as well.
 EXAMPLE_BITS: float = 20.0  # A million keys in manuals.
 
@@ -53,7 +55,8 @@ class Scorer:
         self.runs = RunModels(model)
         self.patterns = PatternMatcher(model, self.lattice)
         self.parser = Parser(model, self.lattice)
-        self.machine = MachineMade(model, self.lattice)
+        self.decoder = Decoder(model, self.lattice)
+        self.machine = MachineMade(model, self.lattice, self.decoder)
         self.handicaps: Sequence[float] = model["strategy_handicap"]
         self.tables: Sequence[float] = model["guess_tables"]
         self.first_row: Sequence[int] = model["strategy_first_row"]
@@ -158,28 +161,33 @@ class Scorer:
     def _unwrap(self, best: float) -> float:
         """Lower `best` if the secret is a digest or an encoding of something weaker."""
         attack = self.attack
-        for depth in range(MAX_WRAPPINGS):
+        spent = 0.0
+        for _ in range(MAX_WRAPPINGS):
+            start = self.decoder.prefix_end()
+            spent += PREFIX_BITS if start else 0.0
+            size = self.lattice.length - start
             inner = 0
             for width in range(4, 7):
-                text_only = self.lattice.length * width < 8 * FEWEST_COUNTING
-                if self.lattice.length < 6 or not self.machine.decode(width, text_only):
+                text_only = size * width < 8 * FEWEST_COUNTING
+                if size < 6 or not self.decoder.decode(start, width, text_only):
                     continue
-                bits = self.machine.digest_bits() + DIGEST_BITS + depth * WRAPPING_BITS
+                bits = spent + DIGEST_BITS + self.decoder.digest_bits()
                 if bits < best:
                     best = bits
                     attack = DIGEST
-                bits = self.machine.counting_bits() + (depth + 1) * WRAPPING_BITS
+                bits = spent + WRAPPING_BITS + self.decoder.counting_bits()
                 if bits < best:
                     best = bits
                     attack = ENCODED
-                if self.machine.decoded_is_text():
-                    inner = self.machine.decoded_size
+                if self.decoder.decoded_is_text():
+                    inner = self.decoder.decoded_size
                     break
             if inner == 0:
                 break
             for at in range(inner):
-                self.lattice.text[at] = self.machine.decoded[at]
-            bits = self._guess(inner) + (depth + 1) * WRAPPING_BITS
+                self.lattice.text[at] = self.decoder.decoded[at]
+            spent += WRAPPING_BITS
+            bits = spent + self._guess(inner)
             if bits < best:
                 best = bits
                 attack = ENCODED
