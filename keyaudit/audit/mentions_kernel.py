@@ -1,8 +1,8 @@
 # mypy: allow-untyped-calls
 """Whether a password may hold a piece of a name, in any case, in leetspeak, backwards or encoded.
 
-Few in a leak do. The others can be rated in bulk, several times as fast as one by one with their
-own context, and to the same figure. A false "may" only costs that time.
+Few do. The others can be rated without their context, several times as fast and to the same
+figure. A false "may" only costs that time.
 """
 
 from typing import TypeAlias

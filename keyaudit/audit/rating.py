@@ -78,8 +78,9 @@ def shape_name(shape: int) -> str:
 def _rate_entries(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]:
     bits = np.empty(len(batch.secrets))
     published: Rows = {}
-    for row, (secret, own) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
-        rating = estimate(secret, context + own)
+    mentioned = _mentioned(batch, context)
+    for row, secret in enumerate(batch.secrets):
+        rating = estimate(secret, mentioned.get(row, ()))
         bits[row] = rating.guess_bits
         if finding := find_published(secret, rating):
             published.setdefault(finding, []).append(row)
@@ -87,14 +88,19 @@ def _rate_entries(batch: Batch, context: tuple[str, ...]) -> tuple[Floats, Rows]
 
 
 def _rate_pairs(batch: Batch, fingerprints: Integers, context: tuple[str, ...]) -> Floats:
-    """Context that is not in a secret changes no figure, so few need rating with their own."""
     bits = _rate_in_bulk(batch.secrets, fingerprints, ())
-    may_mention = Mentions().may_mention
-    for row, (secret, user) in enumerate(zip(batch.secrets, batch.contexts, strict=True)):
-        words = context + user
-        if may_mention(secret, words):
-            bits[row] = estimate(secret, words).guess_bits
+    for row, words in _mentioned(batch, context).items():
+        bits[row] = estimate(batch.secrets[row], words).guess_bits
     return bits
+
+
+def _mentioned(batch: Batch, context: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+    """The context of each row that may need it. Words that a secret lacks change no figure."""
+    may_mention = Mentions().may_mention
+    pairs = enumerate(zip(batch.secrets, batch.contexts, strict=True))
+    return {
+        row: words for row, (secret, own) in pairs if may_mention(secret, words := context + own)
+    }
 
 
 def _rate_in_bulk(secrets: list[str], fingerprints: Integers, context: tuple[str, ...]) -> Floats:

@@ -28,8 +28,9 @@ class Tally:
         show: bool,
     ) -> None:
         self._policy, self._show = policy, show
-        # Every check notes the rules that cannot be applied. This one also loads any blocklist.
-        self._untested = [f for f in policy.check("").findings if f.rule == NOT_MODELLED.id]
+        # One check before any thread starts refuses too much context, and loads a blocklist once.
+        notes = policy.check("", context).findings
+        self._untested = [note for note in notes if note.rule == NOT_MODELLED.id]
         self._population = Population(policy.min_bits)
         self._verdicts = Verdicts(policy.min_bits, context, limit, show)
         self._comparison = Comparison()
