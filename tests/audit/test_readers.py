@@ -752,6 +752,7 @@ BAD = {
     ],
     "no known export": ['{"name": "package"}', "<?xml version='1.0'?><feed/>"],
     "needs its master password": [b"\x03\xd9\xa2\x9a\x67\xfb\x4b\xb5\0\0"],
+    "labelled notes": ["Bank\nLogin: jo\nPassword: pw\n\nShop\nLogin: al\nPassword: pw\n"],
     "is empty": [""],
 }
 

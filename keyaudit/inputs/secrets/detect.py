@@ -53,6 +53,7 @@ PAIR = re.compile(
     rf"({lists.SITE.pattern})?[\w.@+\\$' -]{{1,128}}:(?!//).*"
     rf"|{lists.ADDRESS_FIRST.pattern}[^;|\t ]+|{lists.JOHN_SUMMARY.pattern}"
 )
+LABELLED_PASSWORD = re.compile(r"\s*password: +\S.*", re.IGNORECASE)
 # Each line holds more than its password, and whole lines would pass as very strong.
 OTHER_STORES = re.compile(r"[._]netrc|\.pgpass|pgpass\.conf|\.git-credentials")
 
@@ -102,6 +103,8 @@ def detect(head: Head) -> Format:
     indented = any(line.startswith("  ") for line in settings)
     if yaml_suffix or (indented and _share(YAML_LINE, settings) > 0.5):
         raise UnrecognisedError(path, "YAML, but neither a Kubernetes Secret nor a Compose file")
+    if _share(LABELLED_PASSWORD, lines) >= max(0.05, 1.5 / len(lines)):
+        raise UnrecognisedError(path, "labelled notes", "Put the passwords in a table or a list.")
     if (layout := _list_layout(lines, path)) is not Format.PLAIN:
         return layout
     if head.suffix == ".json" and text.lstrip().startswith(("{", "[")):
