@@ -29,6 +29,13 @@ LINES = {
     "check": "password requisite pam_pwquality.so",
     "history": "password requisite pam_pwhistory.so remember=24",
     "store": "password sufficient pam_unix.so use_authtok",
+    "check?": "password required pam_pwquality.so",
+    "history?": "password required pam_pwhistory.so remember=24 use_authtok",
+    "history-asks": "password required pam_pwhistory.so remember=24",
+    "store-asks": "password sufficient pam_unix.so try_first_pass",
+    "store-retries": "password sufficient pam_unix.so remember=5",
+    "store-refuses": "password sufficient pam_unix.so remember=5 use_authtok",
+    "store-first": "password required pam_unix.so use_first_pass",
     "directory": "password sufficient pam_sss.so",
 }
 CONTROLS = (
@@ -54,12 +61,29 @@ CONTROLS = (
         ("check local history store directory", ""),
         ("check store history", "history"),
         ("history store check", "blocklist composition length"),
+        ("check store-asks", ""),
+        ("check store-refuses", ""),
+        ("check store-retries", "blocklist composition length"),
+        ("check? store", ""),
+        ("check? store-first", ""),
+        ("check? history? store", ""),
+        ("check? store-asks", "blocklist composition length"),
+        ("check? history-asks store", "blocklist composition length"),
+        ("check history? store-asks", "history"),
+        ("history-asks check store", "history"),
     ],
 )
 def test_a_line_in_the_wrong_place_puts_its_rule_in_doubt(load, traps, order, doubtful):
     policy = load("\n".join(LINES[name] for name in order.split()))
     assert sorted(policy.spec.doubtful) == doubtful.split()
     assert len(traps(policy, "rules-not-enforced")) == bool(doubtful)
+
+
+def test_a_required_checker_is_told_apart_from_a_misplaced_one(load, traps):
+    for order, cause in (("check? store-asks", "use_authtok"), ("store check?", "before")):
+        policy = load("\n".join(LINES[name] for name in order.split()))
+        [(_, message)] = traps(policy, "rules-not-enforced")
+        assert cause in message
 
 
 def test_a_lockout_in_doubt_does_not_slow_the_attacker(load):

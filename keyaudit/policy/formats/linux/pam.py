@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from keyaudit.findings import Location
 from keyaudit.policy import traps
@@ -35,7 +36,6 @@ _RULELESS = (
     *("pam_fscrypt", "pam_env", "pam_faildelay", "pam_localuser", "pam_succeed_if", "pam_cap"),
     *("pam_kwallet", "pam_usertype", "pam_rootok", "pam_mount", "pam_smbpass", "pam_echo"),
 )
-_SKIPPED = "the password can be set before {} runs, or in spite of its refusal"
 _OTHER_LOCKS = (MISSING, "pam_abl", "pam_shield", "pam_sss", "pam_ldap", "pam_winbind", "pam_krb5")
 
 
@@ -89,16 +89,30 @@ def _apply_checker(draft: Draft, module: Module, stack: list[Module], etc: Etc) 
         draft.unknown.update(PASSWORD_TOPICS)
         message = f"{module.name} is neither required nor requisite, so its refusal may not count"
         draft.flag(traps.NOT_ENFORCED, message, module.source)
-    elif flow.can_slip_past(stack, [module]):
-        draft.doubt(_SKIPPED.format(module.name), module.source, *PASSWORD_TOPICS)
+    elif bypass := _bypass(module, stack):
+        draft.doubt(bypass, module.source, *PASSWORD_TOPICS)
 
 
 def _apply_history(draft: Draft, module: Module, stack: list[Module], etc: Etc) -> None:
     conf = _own_file(module, "security/pwhistory.conf", etc)
     entries = (*(read_entries(conf) if conf else ()), *module.arguments)
     pwhistory.apply(draft, module.document, entries)
-    if flow.can_slip_past(stack, [module]):
-        draft.doubt(_SKIPPED.format(module.name), module.source, "history")
+    if bypass := _bypass(module, stack):
+        draft.doubt(bypass, module.source, "history")
+
+
+def _bypass(module: Module, stack: list[Module]) -> str | None:
+    """How a password that this module would refuse can still be set."""
+    if not flow.can_slip_past(stack, [module]):
+        retry = "pam_unix has no use_authtok, so if its own rules refuse a password it asks again"
+        return f"{retry}, without {module.name}" if flow.asks_again(stack) else None
+    requisite = replace(module, control="requisite")
+    if flow.can_slip_past([requisite if m is module else m for m in stack], [requisite]):
+        return f"the password can be set before {module.name} runs, or without it"
+    return (
+        f"{module.name} is not requisite, so after it refuses, a module without use_authtok "
+        "asks again and pam_unix stores the answer"
+    )
 
 
 def _own_file(module: Module, usual: str, etc: Etc) -> Document | None:
