@@ -63,14 +63,21 @@ def recipe(
     if not 1 <= bits <= MAX_BITS:
         raise KeyauditError(f"the bits should be from 1 to {MAX_BITS:,}.")
     if policy is None:
-        return next(each for each in _SIZES[kind]() if each.bits >= bits)
+        return next(_at_least(kind, bits))
     bits = max(bits, policy.spec.min_bits or 0)
-    sizes = _compliant_passwords(policy, bits) if kind == "password" else _SIZES[kind]()
-    for each in islice((each for each in sizes if each.bits >= bits), MOST_SIZES_TRIED):
+    sizes = _compliant_passwords(policy, bits) if kind == "password" else _at_least(kind, bits)
+    most = 0.0
+    for each in islice(sizes, MOST_SIZES_TRIED):
         if kind != "password" or not policy.space.exact or policy.spec.min_bits:
             each = _filtered(each, partial(_passes, policy))
         if each.bits >= bits:
             return each
+        most = max(most, each.bits)
+    if kind == "password" and (reach := math.floor(most)) >= max(policy.spec.min_bits or 0, 1):
+        raise KeyauditError(
+            f"the policy's passwords hold at most {reach} bits, under the {bits:g} asked for. "
+            f"Pass --bits {reach} for the strongest that it takes."
+        )
     hint = "" if kind == "password" else " Try --kind password."
     raise KeyauditError(f"the policy refuses nearly every random {kind} of {bits:g} bits.{hint}")
 
@@ -114,26 +121,29 @@ _SIZES: dict[Kind, Callable[[], Iterator[Recipe]]] = {
 }
 
 
+def _at_least(kind: Kind, bits: float) -> Iterator[Recipe]:
+    return (each for each in _SIZES[kind]() if each.bits >= bits)
+
+
 def _compliant_passwords(policy: "Policy", bits: float) -> Iterator[Recipe]:
+    """Each length that holds these bits, or else the longest that there is."""
     from keyaudit.estimator import MAX_LENGTH
     from keyaudit.policy.numbering import Numbering
 
     # Forms and shells trim a space at either end.
     numbering = Numbering(policy.spec.constraints, policy.space.alphabet - {" "})
     longest = min(policy.space.max_length or MAX_LENGTH, MAX_LENGTH)
-    most = 0.0
+    last = None
     for length in range(policy.min_length, longest + 1):
-        if choices := numbering.count(length):
+        if (choices := numbering.count(length)) > 1:
             description = f"{length} characters that the policy accepts"
-            yield _exact(description, choices, partial(numbering.spell, length))
-            most = math.log2(choices)
-    if most < 1:
+            last = _exact(description, choices, partial(numbering.spell, length))
+            if last.bits >= bits:
+                yield last
+    if last is None:
         raise KeyauditError("the policy leaves no choice of printable ASCII passwords.")
-    if most < bits:
-        raise KeyauditError(
-            f"the policy's longest passwords hold at most {math.floor(most)} bits, "
-            f"under the {bits:g} asked for. Lower --bits."
-        )
+    if last.bits < bits:
+        yield last
 
 
 def _passes(policy: "Policy", secret: str) -> bool:

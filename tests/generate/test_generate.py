@@ -102,6 +102,22 @@ def test_a_policys_own_floor_is_met():
     assert all(policy.check(made.draw()).passed for _ in range(50))
 
 
+@pytest.mark.parametrize(
+    ("options", "asked"),
+    [
+        ({"max_length": 12, "min_classes": 4}, 128),
+        ({"max_length": 10, "alphabet": "0123", "max_repeat": 1}, 128),
+        ({"max_length": 10, "alphabet": "0123", "max_repeat": 1}, 19),  # Its length holds 20.
+    ],
+)
+def test_a_short_policy_names_the_most_bits_that_work(options, asked):
+    policy = Policy(**options)
+    with pytest.raises(KeyauditError) as refusal:
+        recipe(bits=asked, policy=policy)
+    most = int(str(refusal.value).partition("--bits ")[2].split()[0])
+    assert most <= recipe(bits=most, policy=policy).bits < most + 1
+
+
 def test_a_policy_can_take_a_passphrase():
     assert generate_secret("passphrase", policy=Policy.preset("nist")).count("-") == 9
 
