@@ -94,10 +94,13 @@ class ContextWords(Constraint):
         return not context or self.culprit(password, context) is None
 
     def culprit(self, password: str, context: Sequence[str]) -> str | None:
-        words = (w for entry in context for w in self._pieces(entry) if len(w) >= self.shortest)
+        words = self.words(context)
         if self.whole_password:
             return password if password.lower() in words else None
         return _first_within(password, words, self.reversed_too)
+
+    def words(self, context: Sequence[str]) -> Iterator[str]:
+        return (w for entry in context for w in self._pieces(entry) if len(w) >= self.shortest)
 
     def _pieces(self, entry: str) -> Iterator[str]:
         entry = entry.lower()

@@ -145,3 +145,30 @@ def test_help_text_and_a_bad_setting():
     assert "at least 15 characters" in PasswordValidator("nist").get_help_text()
     with pytest.raises(ImproperlyConfigured, match="neither a file nor a preset"):
         PasswordValidator("nits")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"min_bits": 30},
+        {"policy": "pci", "min_bits": 0},
+        {"policy": "NIST", "context": ["Acme Ltd"], "min_bits": 0},
+    ],
+)
+def test_our_validator_in_settings_is_read_as_it_behaves(load, user, options):
+    policy = load(f"AUTH_PASSWORD_VALIDATORS = {[{'NAME': OURS, 'OPTIONS': options}]}")
+    passwords = ["", "password", "Otter27napkin", "tq7vx2kd", "acme " + STRONG, STRONG]
+    verdicts = [django_accepts(p, None, [PasswordValidator(**options)]) for p in passwords]
+    assert [policy.check(password).passed for password in passwords] == verdicts
+    assert set(verdicts) == {True, False}
+    assert not policy.spec.unknown
+    assert "lockout_threshold" not in policy.spec.settings
+
+
+@pytest.mark.parametrize("policy", ['"settings.py"', "Policy(min_length=20)"])
+def test_our_validators_own_policy_file_is_not_followed(load, traps, policy):
+    validator = f'{{"NAME": "{OURS}", "OPTIONS": {{"policy": {policy}}}}}'
+    loaded = load(f"AUTH_PASSWORD_VALIDATORS = [{validator}]", "settings.py")
+    assert len(traps(loaded, "rule-not-modelled")) == 1
+    assert ("length" in loaded.spec.unknown, loaded.spec.min_bits) == (True, None)

@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from keyaudit import Policy
+from keyaudit import KeyauditError, Policy
 
 CHECKER = "password requisite pam_pwquality.so"
 UNIX = "password sufficient pam_unix.so sha512 use_authtok"
@@ -210,3 +210,25 @@ def test_a_folder_of_evidence_gives_every_policy_in_it(write, tmp_path):
     assert [policy.min_length for policy in Policy.load_all(tmp_path)] == [9, 10, 11]
     write(CHECKER, "pam.d/passwd")
     assert [policy.min_length for policy in Policy.load_all(tmp_path)] == [9]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$ grep -r minlen /etc/security\n/etc/security/pwquality.conf:minlen = 14",
+        "pwquality.conf:11:# minlen = 8\npwquality.conf.d/50-site.conf:12:minlen = 14",
+        "grep: /etc/security/pwquality.conf.d: Is a directory\n./pwquality.conf:minlen = 14",
+        "\n/etc/pam.d/system-auth:password requisite pam_pwquality.so minlen=14",
+    ],
+)
+def test_greps_lines_from_one_file_are_read_as_a_part_of_it(tmp_path, traps, text):
+    (tmp_path / "evidence.txt").write_text(text, "utf-8")
+    policy = Policy.load(tmp_path / "evidence.txt")
+    assert (policy.min_length, policy.spec.constraints[0].source.line) == (14, 2)
+    assert "composition" in policy.spec.unknown
+    assert len(traps(policy, "rule-not-modelled")) == 1
+
+
+def test_greps_lines_from_several_files_are_refused(load):
+    with pytest.raises(KeyauditError, match="input:2: this is grep's output from several files"):
+        load("/etc/security/pwquality.conf:minlen = 14\n/etc/login.defs:PASS_MAX_DAYS 90")

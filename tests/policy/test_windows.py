@@ -85,6 +85,22 @@ def test_fine_grained_policies_come_one_by_one(write, settings_of, layout):
     assert Policy.resolve(f"{path}#staff").min_length == 9
 
 
+@pytest.mark.parametrize(
+    ("last_row", "lengths"),
+    [
+        ("Total,24,", [16, 8]),
+        ("Grand total:,12,2", [16, 8]),
+        ("Summe,24,", [16, 8]),
+        (",24,0", [16, 8]),
+        ("Total,24,True", [16, 8, 24]),
+        ("Kiosk,6,", [16, 8, 6]),
+    ],
+)
+def test_a_spreadsheets_total_is_no_policy(write, last_row, lengths):
+    rows = "Name,MinPasswordLength,ComplexityEnabled\nAdmins,16,TRUE\nStaff,8,FALSE\n"
+    assert [policy.min_length for policy in Policy.load_all(write(rows + last_row))] == lengths
+
+
 @pytest.mark.parametrize("never", ["00:00:00", "-10675199.02:48:05.4775808", "Never"])
 def test_each_way_of_writing_until_unlocked(load, settings_of, never):
     policy = load(f"MinPasswordLength : 7\nLockoutDuration : {never}")

@@ -14,7 +14,7 @@ from keyaudit.policy.violations import CONTEXT_WORD
 # Each has `recognises(document)` and `read(document)`. The looser tests come last.
 TEXT_FORMATS = ("terraform", "django", "windows", "toml", "keycloak", "apple", "linux", "aws")
 # Each has `find(root)`, which yields the policies in parsed JSON or YAML.
-TREE_FORMATS = ("okta", "keycloak", "apple", "windows", "cloudformation", "aws")
+TREE_FORMATS = ("terraform_json", "okta", "keycloak", "apple", "windows", "cloudformation", "aws")
 EXPECTED = (
     "expected a keyaudit TOML policy, pwquality.conf, a PAM stack, faillock.conf, login.defs, "
     "a Windows security template, `net accounts` or AD cmdlet output, AWS IAM or Cognito (JSON, "

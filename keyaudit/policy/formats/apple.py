@@ -49,12 +49,12 @@ def find(root: object) -> Iterator[Spec]:
         if record is root and "password-rules" in record:
             yield _read_site(record.document.name, record)
         for domain, site in record.values.items():
-            if isinstance(site, Record) and "password-rules" in site:
+            if isinstance(site, Record) and "password-rules" in site.values:
                 yield _read_site(domain, site)
 
 
 def _read_site(name: str, site: Record) -> Spec:
-    return _read_rules(name, site.text("password-rules"), site.source("password-rules"), False)
+    return _read_rules(name, site.text("password-rules"), site.places["password-rules"], False)
 
 
 def recognises(document: Document) -> bool:

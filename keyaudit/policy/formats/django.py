@@ -5,6 +5,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+from keyaudit.estimator.grades import OFFLINE_BITS
 from keyaudit.findings import KeyauditError, Location
 from keyaudit.inputs.limits import check_size
 from keyaudit.inputs.text import decode, open_binary
@@ -13,18 +14,22 @@ from keyaudit.policy.formats.document import MAX_POLICY_BYTES, Document, error_a
 from keyaudit.policy.formats.draft import Draft
 from keyaudit.policy.formats.record import UNKNOWN, Record, as_text
 from keyaudit.policy.formats.syntax.python import Module
+from keyaudit.policy.options import build_spec
 from keyaudit.policy.patterns import Dissimilar, NotAllDigits
+from keyaudit.policy.presets import PRESETS, find_preset
 from keyaudit.policy.spec import PASSWORD_TOPICS, Spec
-from keyaudit.policy.words import Blocklist, CommonPasswords
+from keyaudit.policy.words import BannedWords, Blocklist, CommonPasswords, ContextWords
 
 SETTING = "AUTH_PASSWORD_VALIDATORS"
 BUILT_IN = "django.contrib.auth.password_validation."
+KEYAUDIT = "keyaudit.integrations.django.PasswordValidator"
 OWN_LIST = Path(__file__).with_name("django-common-passwords.txt.gz")
 _OPTIONS = {
-    "MinimumLengthValidator": ("min_length",),
-    "NumericPasswordValidator": (),
-    "CommonPasswordValidator": ("password_list_path",),
-    "UserAttributeSimilarityValidator": ("user_attributes", "max_similarity"),
+    f"{BUILT_IN}MinimumLengthValidator": ("min_length",),
+    f"{BUILT_IN}NumericPasswordValidator": (),
+    f"{BUILT_IN}CommonPasswordValidator": ("password_list_path",),
+    f"{BUILT_IN}UserAttributeSimilarityValidator": ("user_attributes", "max_similarity"),
+    KEYAUDIT: ("policy", "min_bits", "context", "user_attributes"),
 }
 _HASHERS = ("argon2", "bcrypt", "scrypt", "pbkdf2", "md5", "sha1")
 
@@ -65,16 +70,19 @@ def _read_validator(draft: Draft, validator: Record) -> None:
         draft.leave_out("this validator depends on code, which is not run", place, *PASSWORD_TOPICS)
         return
     path, options = validator.text("NAME"), validator.child("OPTIONS")
-    name = path.removeprefix(BUILT_IN)
-    if name == path or name not in _OPTIONS:
+    name = path.rpartition(".")[2]
+    if path not in _OPTIONS:
         draft.leave_out(f"{path} is not one of Django's own validators", place, *PASSWORD_TOPICS)
         return
-    if strays := [source for _, source in options.others(_OPTIONS[name])]:
-        raise error_at(strays[0], f"{name} takes {' and '.join(_OPTIONS[name]) or 'no options'}.")
+    if strays := [source for _, source in options.others(_OPTIONS[path])]:
+        raise error_at(strays[0], f"{name} takes {' and '.join(_OPTIONS[path]) or 'no options'}.")
     for key, source in validator.others(("NAME", "OPTIONS")):
         draft.flag(traps.IGNORED, f"Django reads NAME and OPTIONS, and not {key}", source)
     place = Location(place.path, place.line, name)
-    if name == "NumericPasswordValidator":
+    if path == KEYAUDIT:
+        _read_keyaudit_rules(draft, options, place)
+        _read_keyaudit_floor(draft, options)
+    elif name == "NumericPasswordValidator":
         draft.require(NotAllDigits(source=place))
     elif name == "CommonPasswordValidator":
         _read_common(draft, options, place)
@@ -85,6 +93,39 @@ def _read_validator(draft: Draft, validator: Record) -> None:
         draft.leave_out(message, options.source("min_length"), "length")
     else:
         draft.require_length(*options.count("min_length", 8))
+
+
+def _read_keyaudit_rules(draft: Draft, options: Record, place: Location) -> None:
+    """A preset's rules for the password itself. A validator cannot lock accounts or expire them."""
+    if "policy" not in options:
+        return
+    source = options.source("policy")
+    preset = find_preset(as_text(options.values["policy"]))
+    if preset is None:  # A path is relative to the server's working folder, which is not known.
+        message = "this policy is no preset, and is not followed; give its file to keyaudit too"
+        draft.leave_out(message, source, *PASSWORD_TOPICS)
+        return
+    spec = build_spec(PRESETS[preset], lambda key: source)
+    draft.constraints += spec.constraints
+    draft.units = spec.units
+    context = options.values.get("context", [])
+    entries = context if isinstance(context, list) else [context]
+    for rule in (rule for rule in spec.constraints if isinstance(rule, ContextWords)):
+        if words := tuple(dict.fromkeys(rule.words([e for e in entries if isinstance(e, str)]))):
+            draft.require(BannedWords(words, source=options.source("context")))
+        if UNKNOWN in entries:
+            draft.leave_out("context comes from code, which is not run", place)
+
+
+def _read_keyaudit_floor(draft: Draft, options: Record) -> None:
+    bits, source = options.values.get("min_bits"), options.source("min_bits")
+    if bits is UNKNOWN:
+        draft.leave_out("min_bits comes from code, which is not run", source, "blocklist")
+    elif bits is not None:
+        floor = build_spec({"min_bits": bits}, lambda key: source).min_bits
+        draft.min_bits = max(floor or 0, draft.min_bits or 0)
+    elif "policy" not in options or find_preset(as_text(options.values["policy"])):
+        draft.min_bits = max(OFFLINE_BITS, draft.min_bits or 0)
 
 
 def _read_similarity(draft: Draft, options: Record, place: Location) -> None:

@@ -22,6 +22,7 @@ class Draft:
     unknown: set[Topic] = field(default_factory=set)
     doubtful: set[Topic] = field(default_factory=set)
     active: bool = True
+    min_bits: float | None = None
     findings: list[Finding] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
 
@@ -60,6 +61,7 @@ class Draft:
             frozenset(self.doubtful),
             self.active,
             tuple(dict.fromkeys(self.findings)),
+            min_bits=self.min_bits,
             files=tuple(self.files),
             platform=self.platform,
         )

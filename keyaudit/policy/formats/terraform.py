@@ -14,7 +14,7 @@ from keyaudit.policy.spec import Spec
 IAM = "aws_iam_account_password_policy"
 COGNITO = "aws_cognito_user_pool"
 _META = ("count", "for_each", "provider", "depends_on")
-_KEYS = {
+KEYS = {
     IAM: aws.Keys(
         "minimum_password_length",
         (
@@ -43,12 +43,12 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> list[Spec]:
     module = Module(document)
     resources = (b for b in module.root.blocks if b.labels[0] == "resource" and len(b.labels) == 3)
-    return [_read_resource(b, document, module) for b in resources if b.labels[1] in _KEYS]
+    return [_read_resource(b, document, module) for b in resources if b.labels[1] in KEYS]
 
 
 def _read_resource(resource: Block, document: Document, module: Module) -> Spec:
     _, kind, label = resource.labels
-    keys = _KEYS[kind]
+    keys = KEYS[kind]
     attributes = resource.attributes if kind == IAM else _pool_policy(resource)
     record = Record(document)
     variables: list[Location] = []

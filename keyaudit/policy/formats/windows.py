@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from keyaudit.findings import Location
@@ -80,7 +80,7 @@ def read(document: Document) -> list[Spec]:
     if document.line_of(f"(?i:{_TEMPLATE})"):
         return [_read_policy(_read_template(document), "Windows security template")]
     if document.line_of(f"(?i:{_CSV})"):
-        found = list(console.read_csv(document, _SETTINGS["length"].directory))
+        found = list(_without_totals(console.read_csv(document, _SETTINGS["length"].directory)))
     else:
         found = [*console.read_lists(document, _BY_LABEL), *console.read_tables(document)]
     records = [r for r in map(_by_setting, found) if "length" in r or "complexity" in r]
@@ -92,6 +92,22 @@ def find(root: object) -> Iterator[Spec]:
     for found in records_within(root):
         if "MinPasswordLength" in found:
             yield _read_policy(_by_setting(found), "Windows")
+
+
+def _without_totals(rows: Iterable[Record]) -> Iterator[Record]:
+    """A spreadsheet's total has no True or False. Its label, or else its sum, gives it away."""
+    from keyaudit.inputs.tables import is_total
+
+    lengths, switches_above = 0, False
+    for row in rows:
+        cells = tuple(as_text(cell).lower() for cell in row.values.values())
+        length = as_text(_by_setting(row).values.get("length"))
+        if "true" in cells or "false" in cells:
+            switches_above = True
+        elif is_total(cells) or (switches_above and length == str(lengths)):
+            continue
+        lengths += int(length) if re.fullmatch("[0-9]{1,5}", length) else 0
+        yield row
 
 
 def _by_setting(labelled: Record) -> Record:

@@ -8,7 +8,7 @@ from keyaudit.policy import traps
 from keyaudit.policy.characters import Units
 from keyaudit.policy.formats.document import Document
 from keyaudit.policy.formats.draft import Draft
-from keyaudit.policy.formats.linux import faillock, login_defs, pam, pwhistory, pwquality
+from keyaudit.policy.formats.linux import faillock, grep, login_defs, pam, pwhistory, pwquality
 from keyaudit.policy.formats.linux.etc import Etc
 from keyaudit.policy.formats.linux.lines import count_settings, read_entries
 from keyaudit.policy.formats.linux.stack import Module, read_stack, recognises_stack
@@ -29,6 +29,8 @@ _FILE_SIGNS = {
 
 
 def recognises(document: Document) -> bool:
+    if grep.recognises(document):
+        document = grep.without_file_names(document)
     return recognises_stack(document) or _file_kind(document) is not None
 
 
@@ -49,6 +51,10 @@ def _file_kind(document: Document) -> str | None:
 def read(document: Document) -> list[Spec]:
     etc = Etc.around(document.path)
     draft = Draft(document.name, "Linux PAM", Units.BYTES, "linux")
+    if grep.recognises(document):
+        document = grep.without_file_names(document)
+        message = "this is grep's output, so the file may have more rules than these"
+        draft.leave_out(message, document.at(None), *PASSWORD_TOPICS, "history", "lockout")
     if recognises_stack(document):
         pam.apply(draft, read_stack(document, etc, draft), etc)
     elif (kind := _file_kind(document)) == "pwquality.conf":
