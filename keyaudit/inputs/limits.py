@@ -10,6 +10,8 @@ MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
 MAX_CELLS = 100_000_000
 MAX_KEYS = 20_000_000
 MAX_COMMAND_OUTPUT_BYTES = 256 * MEBIBYTE
+MAX_SAMPLES = 30_000_000  # Of raw noise.
+MAX_SAMPLE_FILE_BYTES = 256 * MEBIBYTE
 
 # Collections of secrets.
 HEAD_BYTES = 1 << 16  # A file's format is judged from these.

@@ -75,9 +75,9 @@ def column_text(data: bytes, column: str, source: str) -> str:
     for line, cell in _column_cells(data, column, source):
         text.write("\n" * (line - last) + cell)
         last = line
-    if not text.tell():
+    if not (cells := text.getvalue()).strip():
         raise KeyauditError(f"{source} has no samples in column {column}.")
-    return text.getvalue()
+    return cells
 
 
 def _column_cells(data: bytes, column: str, source: str) -> Iterator[tuple[int, str]]:

@@ -7,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError
+from keyaudit.inputs.limits import MAX_SAMPLES
 from keyaudit.inputs.sample_text import column_text, is_text, join_bits, parse_text
 from keyaudit.inputs.text import decode
 
 Bytes = NDArray[np.uint8]
 Layout = Literal["auto", "raw", "packed", "packed-lsb", "numbers", "hex"]
-
-MAX_SAMPLES = 30_000_000
-MAX_SAMPLE_FILE_BYTES = 256 << 20
 
 CONTAINERS = {
     b"\x93NUMPY": "a NumPy file",

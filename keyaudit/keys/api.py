@@ -12,7 +12,8 @@ from keyaudit.keys.live.child import place_of
 from keyaudit.keys.live.collect import Key, collect
 from keyaudit.keys.live.command import command_runs
 from keyaudit.keys.live.function import SAMPLING_SHARE, Importer, Run, forked_replay
-from keyaudit.keys.live.verdict import Proof, holds_secret, judge
+from keyaudit.keys.live.stored import holds_secret
+from keyaudit.keys.live.verdict import Proof, judge
 from keyaudit.keys.outcome import Outcome
 from keyaudit.keys.report import DEFAULT_MIN_BITS, KeyReport, build_report, check_min_bits
 from keyaudit.keys.samples.audit import audit_samples

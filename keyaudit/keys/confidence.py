@@ -16,7 +16,7 @@ def lowest_rate(hits: ArrayLike, trials: ArrayLike, chance: float = FALSE_ALARM)
     count = np.maximum(np.asarray(trials, float), 1)
     seen = np.clip(np.asarray(hits) / count, 1e-200, 1 - 1e-15)
     # Bisect on the logarithm, because the rate of one repeat among all pairs is near 2**-60.
-    low, high = np.log(seen) - 64, np.log(seen)
+    low, high = np.log(seen) + math.log(chance) - 2, np.log(seen)
     for _ in range(28):
         middle = (low + high) / 2
         divergence = seen * (np.log(seen) - middle)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyaudit.findings import KeyauditError, Location
-from keyaudit.inputs.samples import MAX_SAMPLE_FILE_BYTES, Layout, checked_samples, parse_samples
+from keyaudit.inputs.limits import MAX_SAMPLE_FILE_BYTES
+from keyaudit.inputs.samples import Layout, checked_samples, parse_samples
 from keyaudit.inputs.text import read_bytes, source_name
 from keyaudit.measures import entropy
 from keyaudit.noise.conditioning import condition, vetted_function

@@ -1,6 +1,7 @@
 import hashlib
 import math
 import random
+import string
 import time
 import uuid
 from datetime import datetime
@@ -63,6 +64,19 @@ def test_unpadded_numbers_that_are_joined_do_not_seem_biased(tokens, name, bits)
     report = audit_keys(tokens(name, 5000))
     assert report.findings == ()
     assert report.bits == pytest.approx(bits, rel=0.1)
+
+
+@pytest.mark.parametrize("count", [10, 30, 100])
+@pytest.mark.parametrize("ends", [["alice", "bob", "christopher", "dee"], range(30)])
+def test_random_letters_between_words_are_not_taken_for_one_of_them(count, ends):
+    draw = random.Random(0)
+    letters = ("".join(draw.choices(string.ascii_lowercase, k=24)) for _ in range(count))
+    assert audit_keys(f"live-{middle}-{draw.choice(ends)}" for middle in letters).findings == ()
+
+
+def test_the_common_starts_of_encoded_text_are_no_labels(tokens):
+    report = audit_keys(tokens("thrice_encoded", 100, 1012))
+    assert (report.findings, report.bits) == ((), 112)
 
 
 @pytest.mark.parametrize("count", [1, 2, 10])

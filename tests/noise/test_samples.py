@@ -171,3 +171,8 @@ def test_the_limit_on_samples(layout, monkeypatch):
     monkeypatch.setattr(samples, "MAX_SAMPLES", 16)
     with pytest.raises(KeyauditError, match="limit of 16 samples"):
         read(bytes(17), 1, layout)
+
+
+def test_a_column_of_empty_cells_is_said_to_have_no_samples():
+    with pytest.raises(KeyauditError, match="no samples in column adc"):
+        parse_samples(b"t,adc\n0,\n1,\n2,\n", 4, "auto", "log.csv", "adc")

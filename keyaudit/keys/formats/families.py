@@ -77,6 +77,8 @@ def _by_label(keys: Keys) -> Iterable[Keys]:
         and LABEL.fullmatch(head)
         and not set(head.lower()) <= set(HEX.orders[0])
         and lowest_rate(count, len(spread)) > 26**-3
+        # Encoded text starts in few ways too, but has no separator and soon varies.
+        and (not head.isalpha() or len({key[:4] for key in spread if key[:3] == head}) == 1)
     }
     if not labels:
         return [keys]

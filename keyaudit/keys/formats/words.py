@@ -76,23 +76,27 @@ def word_layout(keys: Sequence[str], luck: float) -> Layout:
         plain = np.array([word.isalpha() for word in index])[codes].all(axis=0)
         listed = published_list_bits({word.lower() for word in index if word.isalpha()})
         bits[plain] = np.minimum(bits[plain], listed)
-    pools = _pools(codes, len(index))
-    for pool in pools:
+    for pool in _pools(codes, list(index)):
         bits[pool] = np.minimum(bits[pool], _list_bits(codes[:, pool], luck))
     bits[(codes == codes[0]).all(axis=0) & (len(keys) > 3)] = 0
     size = f"lists of at most {2 ** bits.max():,.0f}" if bits.max() < 18 else "an unknown list"
     return Layout(codes, bits, bits, f"{codes.shape[1]} words from {size}")
 
 
-def _pools(codes: np.ndarray, vocabulary: int) -> list[list[int]]:
-    """Columns share a list if their words match across them about as often as within them."""
-    counts = [np.bincount(column, minlength=vocabulary) for column in codes.T]
+def _pools(codes: np.ndarray, words: Sequence[str]) -> list[list[int]]:
+    """Columns share a list if their words match across them about as often as within them.
+
+    Few keys show no matches either way, so the words must also be of about one length.
+    """
+    counts = [np.bincount(column, minlength=len(words)) for column in codes.T]
+    letters = np.array([sum(map(str.isalpha, word)) for word in words])[codes].mean(axis=0)
     within = [2 * equal_pairs(column) for column in counts]
     pools: list[list[int]] = []
     for column, own in enumerate(counts):
         for pool in pools:
             across, most = int(own @ counts[pool[0]]), max(within[column], within[pool[0]])
-            if most - across <= 8 * math.sqrt(most) + 4:
+            shorter, longer = sorted(letters[[column, pool[0]]])
+            if most - across <= 8 * math.sqrt(most) + 4 and longer <= 1.5 * shorter:
                 pool.append(column)
                 break
         else:

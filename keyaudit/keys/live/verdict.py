@@ -1,13 +1,10 @@
 """What a replay proves."""
 
-import gc
-import inspect
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from keyaudit.blocks import Facts, Heading
-from keyaudit.estimator import guess_bits
 from keyaudit.findings import Location, Rule, Severity
 from keyaudit.keys.live.replay import Replay
 from keyaudit.keys.outcome import Outcome
@@ -32,8 +29,6 @@ REPLAY_INCONCLUSIVE = Rule(
     "stored secret. It may be sound, but only the sample was checked.",
     fix="Read where the randomness comes from. If it is a secure generator, ignore this rule.",
 )
-
-SECRET_LENGTH = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,23 +84,3 @@ def _facts(proof: Proof) -> Iterator[tuple[str, str]]:
     if proof.startup_bits:
         yield "and at start-up", f"{proof.startup_bits:,}"
     yield "other inputs", ", ".join(replay.sources) or "none seen"
-
-
-def holds_secret(function: Callable[[], object]) -> bool:
-    """Whether a callable refers to what may be a secret key, made before the replay."""
-    owner = getattr(function, "__self__", function)
-    values = [*getattr(owner, "__dict__", {}).values(), *getattr(function, "args", ())]
-    if inspect.isfunction(plain := getattr(function, "__func__", function)):
-        values += [*(plain.__defaults__ or ()), *gc.get_referents(*plain.__closure__ or ())]
-        values += map(plain.__globals__.get, plain.__code__.co_names)
-    return any(map(_looks_secret, values))
-
-
-def _looks_secret(value: object) -> bool:
-    """Random bytes, or random text, in which symbols recur as they do not in an alphabet."""
-    if not isinstance(value, str | bytes) or len(value) < SECRET_LENGTH:
-        return False
-    if isinstance(value, bytes) and not value.isascii():
-        return True
-    text = value if isinstance(value, str) else value.decode()
-    return len(set(text)) < len(text) and " " not in text and guess_bits([text])[0] > 80
