@@ -27,6 +27,7 @@ class Population:
     def __init__(self, shares: Floats, arrays: Mapping[str, Floats]) -> None:
         arrays = {"strategy_share": shares / shares.sum(), **arrays}
         self._model = shipped_model().altered({name: each.data for name, each in arrays.items()})
+        self._draw = shipped_source().drawer(self._model)
 
     @classmethod
     def of_people(cls) -> "Population":
@@ -56,7 +57,7 @@ class Population:
         return cls(shares, arrays)
 
     def draw(self, count: int, seed: int) -> list[str]:
-        return shipped_source().draw(count, seed, self._model)
+        return self._draw(count, seed)
 
     def bits(self, passwords: Sequence[str]) -> Floats:
         """-log2 of each password's chance of being drawn."""

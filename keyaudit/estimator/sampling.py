@@ -1,7 +1,7 @@
 """Passwords out of the model: drawn at random, or read from its lists."""
 
-import random
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keyaudit.estimator.engine.codes import COST_BITS, COST_STEPS
 from keyaudit.estimator.engine.packing_kernel import MAX_COST
-from keyaudit.estimator.engine.sample_kernel import Sampler, Speller, index_words, owners
+from keyaudit.estimator.engine.sample_kernel import Sampler, Speller, index_blocks, rank_entries
 from keyaudit.estimator.model import Model, shipped_model
 from keyaudit.estimator.rating import batches
 from keyaudit.findings import KeyauditError
@@ -65,49 +64,47 @@ class Source:
     """The model's lexicon indexed by word list, which drawing needs and rating does not."""
 
     def __init__(self, model: Model) -> None:
-        self.file = model.file
-        self.entries = np.asarray(self.file["trie_entries"])
+        self._model = model
+        self._entries = model.file["trie_entries"]
+        self._ranked = cache(lambda name: rank_entries(self._entries, model.file.list_id(name)))
 
-    def draw(self, count: int, seed: int, altered: Model | None = None) -> list[str]:
-        """From this source's model, or from one that `Model.altered` made of it."""
-        file = altered.file if altered else self.file
+    def draw(self, count: int, seed: int) -> list[str]:
+        return self.drawer(self._model)(count, seed)
+
+    def drawer(self, altered: Model) -> Callable[[int, int], list[str]]:
+        """`draw`, for a model that `Model.altered` made of this source's."""
+        file = altered.file
         shares = np.asarray(file["strategy_share"])[np.asarray(file["state_strategy"])]
-        starts = np.cumsum(shares * np.asarray(file["state_start"]))
         arc_totals = _running_totals(np.array(file["arc_chance"]), file["state_first_arc"])
-        tables = self._tables | {"arc_totals": arc_totals.data}
-        return Sampler(file, tables, random.Random(seed).random).draw(count, starts.data)
+        tables = self._tables | {
+            "start_totals": np.cumsum(shares * np.asarray(file["state_start"])).data,
+            "arc_totals": arc_totals.data,
+        }
+        return lambda count, seed: Sampler(file, self._speller, tables, seed).draw(count)
 
     def words(self, name: str, count: int | None = None) -> list[str]:
         """A list's words, the likeliest first."""
-        listed = self._listed(name)
-        ranked = listed[np.argsort(self.entries[listed], kind="stable")[:count]]
-        nodes = np.asarray(owners(self.file["trie_entry_counts"], len(self.entries)))[ranked]
-        return list(map(Speller(self.file, self._parents).spell, nodes.tolist()))
+        ranked, _ = self._ranked(name)
+        return list(map(self._speller.spell, ranked[:count]))
 
     def leak_rank(self, index: int) -> int:
-        return int(self._leak_keys.searchsorted(int(self.entries[index]) << 32 | index)) + 1
+        ranked, starts = self._ranked("leaked")
+        cost = self._entries[index] & MAX_COST
+        return bisect_left(ranked, index, starts[cost], starts[cost + 1]) + 1
 
     @cached_property
-    def _leak_keys(self) -> NDArray[np.int64]:
-        leaked = self._listed("leaked")
-        return np.sort(self.entries[leaked].astype(np.int64) << 32 | leaked)
-
-    def _listed(self, name: str) -> NDArray[np.intp]:
-        return np.flatnonzero(self.entries >> COST_BITS == self.file.list_id(name))
-
-    @cached_property
-    def _parents(self) -> Any:
-        return owners(self.file["trie_child_counts"], len(self.file["trie_labels"]))
+    def _speller(self) -> Speller:
+        return Speller(self._model.lexicon)
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
-        file, lists = self.file, len(self.file.names["lists"])
-        chances = np.exp2(np.arange(MAX_COST + 1) / -COST_STEPS)
+        file = self._model.file
+        lists = len(file.names["lists"])
         list_run = np.full(lists, -1, np.intc)
         list_run[file["run_list"]] = range(len(file["run_list"]))
         return {
-            **index_words(file["trie_entries"], file["trie_entry_counts"], lists, chances.data),
-            "parents": self._parents,
+            **index_blocks(self._model.lexicon, lists),
+            "capital_of": {code: big for code, big in enumerate(file["upper"]) if code != big},
             "list_run": list_run.data,
             "casing_totals": np.reshape(file["state_casing"], (-1, 4)).cumsum(axis=1).ravel().data,
         }

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from keyaudit import KeyauditError, guess_bits
+from keyaudit.estimator.engine.codes import COST_BITS
 from keyaudit.estimator.engine.model_file import ModelFile
 from keyaudit.estimator.model import Model, model_path, shipped_model
 from keyaudit.estimator.parts import KIND_OF_LIST
@@ -109,3 +110,12 @@ def test_a_damaged_model_is_an_error(tmp_path, damage):
 def test_a_missing_model_is_an_error(tmp_path):
     with pytest.raises(KeyauditError, match="cannot be read"):
         ModelFile.open(str(tmp_path / "model.bin"))
+
+
+def test_every_entry_of_a_list_is_spelt_as_the_word_that_leads_to_it():
+    model = shipped_model()
+    source = Source(model)
+    for name in ("symbol", "bip39", "russian keys", "prose ru"):
+        word_list = model.file.list_id(name)
+        listed = np.flatnonzero(np.asarray(model.file["trie_entries"]) >> COST_BITS == word_list)
+        assert sorted(model.find(word, word_list) for word in source.words(name)) == listed.tolist()
