@@ -75,9 +75,15 @@ def _word_series() -> Iterator[str]:
     for language in ("en", "es-es", "fr", "pt-br"):
         lists = sources.read_json(f"@zxcvbn-ts/language-{language}", "src/wordSequences.json")
         for words in lists.values():
-            for start in range(len(words) if language == "en" else 1):
-                for end in range(start + 3, min(len(words), start + 12) + 1):
-                    yield fold(" ".join(words[start:end]))
+            yield from _stretches(words, len(words) if language == "en" else 1)
+    for words in sources.written_lists("series.txt").values():
+        yield from _stretches(words, 2)
+
+
+def _stretches(words: list[str], starts: int) -> Iterator[str]:
+    for start in range(starts):
+        for end in range(start + 3, min(len(words), start + 12) + 1):
+            yield fold(" ".join(words[start:end]))
 
 
 def _phrases() -> Weights:

@@ -168,12 +168,20 @@ def known_text() -> Strategy:
 
 
 def sentence() -> Strategy:
-    """English that keeps to separators between its words, or to none."""
+    """English that keeps to separators between its words, or to none.
+
+    Between separators a word may be a stranger: a name, a number, or one that prose lacks.
+    """
     words = {"prose": 0.6, "word pair": 0.4}
+    strangers = {"given name": 0.012, "surname": 0.004, "rare word": 0.008, "letters": 0.006}
+    strangers |= {"1 digit": 0.006, "2 digits": 0.002, "year": 0.002}
     tight = {f"tight {name}": 0.78 * share for name, share in words.items()}
     ends = {END: 0.15, "full stop": 0.04, "ending": 0.03}
     joined = {"joiner": 0.15}
-    states = _each(["separator", "joiner"], words, extra={})
+    states = _each(["separator", "joiner"], words | strangers, extra={})
+    states |= _each(strangers, {"separator": 0.7, **ends}, MOSTLY_SMALL, joined)
+    states["first name"] = State("given name", {"after name": 1}, MOSTLY_TITLE)
+    states["after name"] = State("separator", words)
     for name in words:
         opening = Casing(0.55, 0.41, 0.03, 0.01)
         states[f"first {name}"] = State(name, {"separator": 0.78, **tight}, opening, joined)
@@ -181,7 +189,7 @@ def sentence() -> Strategy:
         states[f"tight {name}"] = State(name, {"separator": 0.01, **tight, **ends}, LATER_WORD)
     states["full stop"] = State("full stop", {END: 0.85, "ending": 0.15})
     states["ending"] = State("ending", {END: 1})
-    start = {f"first {name}": share for name, share in words.items()}
+    start = {f"first {name}": share for name, share in words.items()} | {"first name": 0.03}
     return Strategy("sentence", start, states, share=0.002, reach=Reach.WORDY, handicap=1)
 
 
@@ -210,11 +218,14 @@ def chinese() -> Strategy:
 
 
 def template() -> Strategy:
-    """Placeholders such as <your-api-key>."""
+    """Placeholders such as <your-api-key>, and stand-ins that follow a vendor's prefix."""
     onward = {"separator": 0.15, "later": 0.25}
     joined = {"joiner": 0.6}
     states = {
         "opening": State("bracket", {"first": 1}),
+        "prefix": State("key prefix", {"later": 0.7, "opening": 0.1, "whole": 0.1, "leaked": 0.1}),
+        "whole": State("placeholder", {END: 0.9, "ending": 0.1}, EITHER),
+        "leaked": State("leaked base", {END: 0.7, "ending": 0.3}, MOSTLY_SMALL),
         "first": State("template word", onward, EITHER, joined),
         "later": State(
             "template word",
@@ -227,9 +238,8 @@ def template() -> Strategy:
         "closing": State("closing bracket", {END: 1}),
         "ending": State("ending", {END: 1}),
     }
-    return Strategy(
-        "placeholder", {"first": 0.7, "opening": 0.3}, states, reach=Reach.WORDY, handicap=2
-    )
+    start = {"first": 0.6, "opening": 0.27, "prefix": 0.13}
+    return Strategy("placeholder", start, states, reach=Reach.WORDY, handicap=2)
 
 
 def date() -> Strategy:
