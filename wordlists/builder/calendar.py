@@ -45,8 +45,8 @@ def _month_names(locale: str) -> list[str]:
 
 
 def _day_names(locale: str) -> list[str]:
-    widths = ("wide", "abbreviated") if locale == "en" else ("wide",)
-    return [name for width in widths for name in get_day_names(width, locale=locale).values()]
+    short = get_day_names("abbreviated", locale=locale).values() if locale == "en" else ()
+    return [*get_day_names("wide", locale=locale).values(), *short]
 
 
 def _ordinal(day: int) -> str:

@@ -122,7 +122,7 @@ class Scorer:
     def _guess(self, length: int) -> float:
         self.attack = RANDOM
         if length == 0:
-            self.lattice.length = 0
+            self.lattice.length = self.machine.prefix = 0
             self.charset_bits = 0.0
             return 0.0
         self._parse(length, True)
