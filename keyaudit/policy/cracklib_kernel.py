@@ -47,7 +47,7 @@ def _plain_forms(text: str) -> list[str]:
     if not text.isalnum():
         forms += [purge.sub("", text) for purge in _PURGES]
     if not text.isalpha() and _WORD_OR_LEET.fullmatch(text):
-        signs = "".join([sign for sign in _LEET if sign in text])
+        signs = [sign for sign in _LEET if sign in text]
         for letters in product(*[_LEET[sign] for sign in signs]):
-            forms.append(text.translate(str.maketrans(signs, "".join(letters))))
+            forms.append(text.translate(str.maketrans("".join(signs), "".join(letters))))
     return forms
