@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 import cython
 
+from keyaudit.estimator.engine import codes
 from keyaudit.estimator.model import shipped_model
 
 Ints: TypeAlias = cython.typedef(cython.int[::1])  # type: ignore[misc, valid-type]
@@ -17,6 +18,8 @@ Index: TypeAlias = cython.typedef(cython.Py_ssize_t)  # type: ignore[valid-type]
 Character: TypeAlias = cython.typedef(cython.Py_UCS4)  # type: ignore[valid-type]
 
 COMPARED = cython.declare(cython.int, 8)  # Of a piece's characters. It bounds the search.
+LONGEST_PREFIX = cython.declare(cython.int, codes.LONGEST_PREFIX)
+SHORTEST_BODY = cython.declare(cython.int, codes.SHORTEST_BODY)
 
 
 @cython.final
@@ -39,12 +42,8 @@ class Mentions:
         self._digit_values = model["digit_values"]
 
     def may_mention(self, secret: str, names: tuple[str, ...]) -> bool:
-        if not secret.isascii():
+        if not secret.isascii() or self._wraps_text(secret):
             return True
-        width: cython.int
-        for width in range(4, 7):
-            if self._encodes_text(secret, width):
-                return True
         self._secret = secret.lower()
         name: str
         for name in names:  # noqa: SIM110 (a generator would double the time)
@@ -53,23 +52,38 @@ class Mentions:
         return False
 
     @cython.cfunc
-    def _encodes_text(self, secret: str, width: cython.int) -> cython.bint:
+    def _wraps_text(self, secret: str) -> cython.bint:
+        """From its start, or from wherever a vendor's prefix or a label such as hex: could end."""
+        start: Index
+        width: cython.int
+        for start in range(min(LONGEST_PREFIX + 1, len(secret))):
+            if start == 0 or len(secret) - start >= SHORTEST_BODY or secret[start - 1] in ": }xX":
+                for width in range(4, 7):
+                    if self._encodes_text(secret, start, width):
+                        return True
+        return False
+
+    @cython.cfunc
+    def _encodes_text(self, secret: str, start: Index, width: cython.int) -> cython.bint:
         """Whether it is text in hex, base32 or base64, whose digits have `width` bits."""
         pending: cython.int = 0
         pending_bits: cython.int = 0
         size: Index = 0
         at: Index
-        for at in range(2 if width == 4 and secret.startswith(("0x", "0X")) else 0, len(secret)):
+        for at in range(start, len(secret)):
             if secret[at] in "=\r\n":
                 break
             digit: cython.int = self._digit_values[(width - 4) * 128 + ord(secret[at])]
             if digit >> width:
+                if width == 4 and pending_bits == 0 and secret[at] in " %-:\\x":
+                    continue  # Between bytes, as in 70:61.
                 return False
             pending, pending_bits = pending << width | digit, pending_bits + width
             if pending_bits >= 8:
                 pending_bits -= 8
                 code: cython.int = pending >> pending_bits
-                if not (32 <= code < 127 or (size >= 2 and code in (10, 13))):
+                in_utf16: cython.bint = code == 0 and size % 2 == 1
+                if not (32 <= code < 127 or in_utf16 or (size >= 2 and code in (10, 13))):
                     return False
                 pending &= (1 << pending_bits) - 1
                 size += 1

@@ -60,7 +60,14 @@ def disguises(name, draw):
     data = (name + draw.choice(["", "\n", "\r\n"])).encode()
     base32 = base64.b32encode(data).decode()
     wrapped = [data.hex(), f"0x{data.hex()}", base64.b64encode(data).decode(), base32.lower()]
-    return [secret + ending for secret in plain] + wrapped
+    labelled = [draw.choice(["base64:", "Basic ", "{SHA}", "ghp_"]) + text for text in wrapped]
+    wide = base64.b64encode(data.decode().encode("utf-16le")).decode()
+    spaced = [
+        data.hex(draw.choice(" -:")),
+        "%" + data.hex("%"),
+        "".join(f"\\x{b:02x}" for b in data),
+    ]
+    return [secret + ending for secret in plain] + wrapped + labelled + spaced + [wide]
 
 
 @pytest.mark.parametrize("context", [[], ["acme"]])

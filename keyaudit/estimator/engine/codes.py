@@ -24,6 +24,8 @@ KEY_CODES = 256
 NOT_A_DIGIT = 255
 UNFIT = 1e9  # The bits of a generator that could not have made the secret.
 FEWEST_COUNTING = 8  # Bytes. Fewer are neither a test vector nor a digest.
+LONGEST_PREFIX = 16  # Of a vendor, such as ghp_.
+SHORTEST_BODY = 12  # What follows such a prefix.
 # A digest is stored as its first two bytes, its next four, and log2 of its password's rank.
 DIGEST_TAIL = 4
 DIGEST_RANK_STEPS = 4

@@ -3,7 +3,7 @@ from libc.math cimport log2
 
 from keyaudit.estimator.engine.lattice_kernel cimport Lattice
 
-cdef int NOT_A_DIGIT, DIGEST_TAIL, FEWEST_COUNTING
+cdef int NOT_A_DIGIT, DIGEST_TAIL, FEWEST_COUNTING, LONGEST_PREFIX, SHORTEST_BODY
 cdef double DIGEST_RANK_STEPS, UNFIT
 
 @cython.final

@@ -17,6 +17,8 @@ NOT_A_DIGIT: int = codes.NOT_A_DIGIT
 DIGEST_TAIL: int = codes.DIGEST_TAIL
 DIGEST_RANK_STEPS: float = codes.DIGEST_RANK_STEPS
 FEWEST_COUNTING: int = codes.FEWEST_COUNTING
+LONGEST_PREFIX: int = codes.LONGEST_PREFIX
+SHORTEST_BODY: int = codes.SHORTEST_BODY
 # What says how the rest is written, in small letters. Each ends with |.
 LABELS = b"0x|base64:|base32:|hex:|basic |bearer |md5:|sha1:|sha256:|sha512:|{md5}|{sha}|{sha256}|"
 UNFIT: float = codes.UNFIT
@@ -35,7 +37,7 @@ class Decoder:
 
     def prefix_end(self) -> int:
         """Where a vendor's prefix such as ghp_ ends, or a label such as base64:, or else 0."""
-        for end in range(min(16, self.lattice.length - 12), 0, -1):
+        for end in range(min(LONGEST_PREFIX, self.lattice.length - SHORTEST_BODY), 0, -1):
             edge = self.lattice.last_edge[end]
             while edge >= 0:
                 plain = self.lattice.edge_tricks[edge] == 0 and self.lattice.edge_case[edge] & 1
