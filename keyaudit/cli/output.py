@@ -11,6 +11,7 @@ from typing import NoReturn, TypeGuard
 import typer
 
 from keyaudit.findings import KeyauditError, Report, Severity
+from keyaudit.inputs.text import real_path
 from keyaudit.render import render
 
 
@@ -58,7 +59,7 @@ def _write_private(path: Path, data: Iterable[bytes], inputs: Iterable[str | Pat
             return
         if path.exists() and any(Path(i).exists() and path.samefile(i) for i in inputs):
             raise KeyauditError(f"{path} is an input, so the report will not replace it.")
-        target = path.resolve()
+        target = real_path(path)
         descriptor, scratch = tempfile.mkstemp(dir=target.parent, prefix=".keyaudit-")
         try:
             with os.fdopen(descriptor, "wb") as file:

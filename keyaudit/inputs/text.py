@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -18,6 +19,11 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == STDIN else str(path)
+
+
+def real_path(path: str | Path) -> Path:
+    """As `Path.resolve`, which before Python 3.13 raises on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def file_size(path: str | Path) -> int | None:

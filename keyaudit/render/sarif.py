@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from keyaudit import __version__
 from keyaudit.findings import Finding, Location, Report, Severity
+from keyaudit.inputs.text import real_path
 from keyaudit.render.escape import printable
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -97,7 +98,7 @@ def _uri(path: str | None) -> str:
         return NO_FILE
     folder = Path.cwd().resolve()
     root = next((p for p in (folder, *folder.parents) if (p / ".git").exists()), folder)
-    file = Path(path).resolve()
+    file = real_path(path)
     if file.is_relative_to(root):
         return quote(file.relative_to(root).as_posix(), errors="surrogateescape")
     return file.as_uri()

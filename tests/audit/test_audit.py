@@ -447,3 +447,12 @@ def test_findings_are_ordered_worst_first(write):
     report = audit_paths(write(["dragon", "dragon", "dragon1", *strong(1) * 2]))
     assert all(a.severity.level >= b.severity.level for a, b in pairwise(report.findings))
     assert places(report, "reused-secret") == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize("options", [["loop"], ["loop", "-f", "sarif"], ["-o", "loop/report"]])
+def test_a_loop_of_links_is_named_as_the_fault(cli, tmp_path, options):
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "list.txt").write_text("dragon\n")
+    outcome = cli("audit", "list.txt", *options)
+    assert outcome.code == 2
+    assert "symbolic links" in outcome.out + outcome.err

@@ -21,7 +21,7 @@ from keyaudit.inputs.secrets.records import (
     UnrecognisedError,
     batched,
 )
-from keyaudit.inputs.text import STDIN, decode, open_binary, read_whole, source_name
+from keyaudit.inputs.text import STDIN, decode, open_binary, read_whole, real_path, source_name
 from keyaudit.inputs.walk import Walk
 
 LIKE_A_PATH = re.compile(r"^[.~/]|^\w:\\|^[\w .-]+/[\w ./-]*$|\.[a-z1][a-z0-9]{1,3}$")
@@ -64,12 +64,12 @@ class Reader:
 
     def read(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Batch]:
         files = [f for n, top in enumerate(paths, 1) for f in self._files(os.fspath(top), n)]
-        named = {Path(path).resolve() for path, is_named in files if is_named}
+        named = {real_path(path) for path, is_named in files if is_named}
         for path, is_named in files:
-            if is_named or not named or Path(path).resolve() not in named:
+            if is_named or not named or real_path(path) not in named:
                 yield from self._read_path(path, is_named, self.format)
         for env_file in self._env_files:
-            if env_file.resolve() not in self._opened and not self.walk.excludes(env_file):
+            if real_path(env_file) not in self._opened and not self.walk.excludes(env_file):
                 self.walk.passed_over.pop(str(env_file), None)
                 yield from self._read_path(str(env_file), True, Format.DOTENV)
 
@@ -91,7 +91,7 @@ class Reader:
             yield top, True
 
     def _read_path(self, path: str, named: bool, format: Format | None) -> Iterator[Batch]:
-        identity = Path(path) if path == STDIN else Path(path).resolve()
+        identity = Path(path) if path == STDIN else real_path(path)
         if identity in self._opened:
             return  # Read twice, every secret in it would seem reused.
         self._opened.add(identity)
