@@ -142,6 +142,15 @@ def test_a_copy_is_a_duplicate_and_not_a_shared_prime(audit):
     assert audit(rsa_public(P * Q) * 2).rules == ["duplicate-key"]
 
 
+def test_a_certificate_is_a_duplicate_only_on_another_host(cli, tmp_path):
+    for name in ("a/cert.pem", "a/fullchain.pem", "b/cert.pem"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(certificate() * (1 + ("chain" in name)))
+    assert cli("keys", "a", "-f", "json").json["findings"] == []
+    [finding] = cli("keys", ".", "-f", "json").json["findings"]
+    assert (finding["rule"], finding["location"]) == ("duplicate-key", "b/cert.pem:1")
+
+
 def test_batch_gcd_agrees_with_every_pair():
     primes = [prime(seed, 40) for seed in range(60)]
     moduli = list({math.prod(random.Random(seed).sample(primes, 2)) for seed in range(21)})

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import badkeys.checks
 import gmpy2
@@ -61,7 +62,6 @@ def audit_key_files(contents: Contents, min_bits: float) -> Outcome:
     shared = {n for n, shares in zip(moduli, sharing_a_prime(moduli), strict=True) if shares}
     findings: list[Finding] = []
     rated: list[tuple[FoundKey, int]] = []
-    first: dict[tuple[str, object], FoundKey] = {}
     for found in contents.keys:
         key, place = found.key, found.place
         own = [
@@ -74,10 +74,8 @@ def audit_key_files(contents: Contents, min_bits: float) -> Outcome:
         rated.append((found, 0 if own else key.bits))
         if key.bits < min_bits:
             own.append(WEAK_KEY_SIZE.finding(f"{key.algorithm} gives {key.bits} bits", place))
-        # A private key beside its own public key or certificate is no copy.
-        if (original := first.setdefault((found.kind, key.identity), found)) is not found:
-            own.append(DUPLICATE_KEY.finding(f"the same key as {original.place}", place))
         findings += own
+    findings += _duplicates(contents.keys)
     entries = [
         {"location": str(f.place), "kind": f.kind, "algorithm": f.key.algorithm, "bits": bits}
         for f, bits in rated
@@ -95,6 +93,21 @@ def audit_key_files(contents: Contents, min_bits: float) -> Outcome:
         tuple(contents.unreadable),
         blind_spots if rated else (),
     )
+
+
+def _duplicates(keys: list[FoundKey]) -> Iterator[Finding]:
+    """A key beside its own public half is no copy, and nor is a certificate in a chain."""
+    first: dict[tuple[str, object], FoundKey] = {}
+    chains = set()
+    for found in keys:
+        original = first.setdefault((found.kind, found.key.identity), found)
+        chained = False
+        if found.kind == "certificate":
+            folders = {PurePath(each.place.path or "").parent for each in (original, found)}
+            chained = found.place.path in chains or len(folders) == 1
+            chains.add(found.place.path)
+        if original is not found and not chained:
+            yield DUPLICATE_KEY.finding(f"the same key as {original.place}", found.place)
 
 
 def _flaws(key: PublicKey) -> Iterator[str]:
