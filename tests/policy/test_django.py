@@ -172,3 +172,25 @@ def test_our_validators_own_policy_file_is_not_followed(load, traps, policy):
     loaded = load(f"AUTH_PASSWORD_VALIDATORS = [{validator}]", "settings.py")
     assert len(traps(loaded, "rule-not-modelled")) == 1
     assert ("length" in loaded.spec.unknown, loaded.spec.min_bits) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("statements", "is_doubted"),
+    [
+        ("dropped = AUTH_PASSWORD_VALIDATORS.pop()", True),
+        ("other = AUTH_PASSWORD_VALIDATORS\nother.clear()", True),
+        ("rule['OPTIONS'] = {'min_length': 1}", True),
+        ("other = AUTH_PASSWORD_VALIDATORS", False),
+        ("other = []\nother.clear()", False),
+    ],
+)
+def test_a_change_by_way_of_another_name_is_noticed(load, statements, is_doubted):
+    policy = load(f"rule = {LENGTH}\nAUTH_PASSWORD_VALIDATORS = [rule]\n{statements}")
+    assert ("length" in policy.spec.unknown) == is_doubted
+
+
+def test_comprehensions_are_followed_only_so_far(load):
+    start = f"rules = {[LENGTH] * 100}\n"
+    end = "AUTH_PASSWORD_VALIDATORS = [rule for rule in rules]"
+    assert not load(start + end).spec.unknown
+    assert "length" in load(start + "b = [rules + [] for x in rules]\n" * 100 + end).spec.unknown

@@ -85,12 +85,15 @@ def whole_number(value: object, source: Location, low: int = 0, high: int = MAX_
 
 def records_within(value: object) -> Iterator[Record]:
     """Every record in a parsed file, each before those inside it."""
+    return (item for item in containers_within(value) if isinstance(item, Record))
+
+
+def containers_within(value: object) -> Iterator[Record | list[object]]:
     pending, seen = [value], set()  # YAML's aliases can lead to one value by many ways.
     while pending:
         item = pending.pop()
         if not isinstance(item, Record | list) or id(item) in seen:
             continue
         seen.add(id(item))
-        if isinstance(item, Record):
-            yield item
+        yield item
         pending.extend(reversed(item.values.values() if isinstance(item, Record) else item))

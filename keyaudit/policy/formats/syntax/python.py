@@ -5,9 +5,10 @@ import warnings
 
 from keyaudit.findings import Location
 from keyaudit.policy.formats.document import Document, error_at
-from keyaudit.policy.formats.record import UNKNOWN, Record
+from keyaudit.policy.formats.record import UNKNOWN, Record, containers_within
 
 MAX_ITEMS = 1000  # `a = a + a` doubles, so a short file could build anything.
+MAX_LOOPED = 20_000  # Expressions evaluated in comprehensions, over the whole file.
 
 
 class Module:
@@ -19,6 +20,9 @@ class Module:
         self.places: dict[str, Location] = {}
         self._doubts: dict[str, list[Location]] = {}
         self._looping: dict[str, object] = {}  # A comprehension's variable.
+        # By identity, as other names may share a list or dict. Holding it keeps its id unique.
+        self._touched: dict[int, tuple[object, Location]] = {}
+        self._looped = 0
         self._star_import = Location()  # The last one.
         try:
             with warnings.catch_warnings(action="ignore"):  # They would quote the source.
@@ -32,9 +36,13 @@ class Module:
 
     def doubts_about(self, name: str) -> list[Location]:
         """Statements since its last plain assignment that may have changed a name."""
-        since = self.places.get(name, Location()).line or 0
-        later = [self._star_import] if (self._star_import.line or 0) > since else []
-        return self._doubts.get(name, []) + later
+        parts = map(id, containers_within(self.values.get(name)))
+        shared = [self._touched[part][1] for part in parts if part in self._touched]
+        later = [self._star_import] if self._is_before_star_import(name) else []
+        return list(dict.fromkeys(self._doubts.get(name, []) + shared + later))
+
+    def _is_before_star_import(self, name: str) -> bool:
+        return (self._star_import.line or 0) > (self.places.get(name, Location()).line or 0)
 
     def _follow(self, statement: ast.stmt) -> bool:
         match statement:
@@ -62,9 +70,9 @@ class Module:
         self.values[name] = _add(self.values.get(name, UNKNOWN), more)
         self.places.setdefault(name, self._document.at(statement.lineno, name))
 
-    def _doubt(self, statement: ast.stmt) -> None:
-        """Note each name that a statement which is not followed could rebind or change."""
-        for node in ast.walk(statement):
+    def _doubt(self, code: ast.stmt | ast.expr) -> None:
+        """Note each name that code which is not followed could rebind or change."""
+        for node in ast.walk(code):
             match node:
                 case ast.alias("*"):
                     self._star_import = self._document.at(node.lineno)
@@ -74,7 +82,8 @@ class Module:
                 case ast.Name(name, ast.Store() | ast.Del()):
                     pass
                 case ast.Name(name) if isinstance(self.values.get(name), list | Record):
-                    pass
+                    value = self.values[name]
+                    self._touched[id(value)] = value, self._document.at(node.lineno)
                 case _:
                     continue
             self._doubts.setdefault(name, []).append(self._document.at(node.lineno))
@@ -102,16 +111,21 @@ class Module:
                 return self._record([key and self._evaluate(key) for key in keys], values)
             case ast.Call(ast.Name("dict"), [], keywords):
                 return self._record([k.arg for k in keywords], [k.value for k in keywords])
+        self._doubt(node)
         return UNKNOWN
 
     def _value_of(self, name: str) -> object:
         if name in self._looping:
             return self._looping[name]
-        return UNKNOWN if self.doubts_about(name) else self.values.get(name, UNKNOWN)
+        is_doubted = name in self._doubts or self._is_before_star_import(name)
+        return UNKNOWN if is_doubted else self.values.get(name, UNKNOWN)
 
     def _comprehension(self, item: ast.expr, name: str, source: object) -> object:
         """Nested ones are not followed, since each multiplies the work."""
         if self._looping or not isinstance(source, list):
+            return UNKNOWN
+        self._looped += len(source) * sum(1 for _ in ast.walk(item))
+        if self._looped > MAX_LOOPED:
             return UNKNOWN
         found = []
         for value in source:
