@@ -780,3 +780,8 @@ def test_damage_anywhere_is_a_message_and_never_a_crash(read, data):
     start = data.draw(st.integers(0, len(whole)))
     found = read(whole[:start] + data.draw(st.binary(max_size=2)) + whole[start + 1 :])
     assert found.source or found.reader.walk.passed_over
+
+
+def test_a_password_past_the_limit_is_refused_and_a_stored_file_is_not(read):
+    assert "over 10,000" in read(f"DB_PASSWORD={'a' * 10_001}\n", ".env").problems
+    assert not read(f"TLS_KEY={'a' * 10_001}\n", ".env").problems

@@ -60,7 +60,10 @@ def _judge_value(
     source: Source, name: str, value: str, line: int, secret: bool, label: str
 ) -> Iterator[Entry]:
     if len(value) > MAX_VALUE_CHARACTERS:
-        source.skip("a whole file")
+        if names_password(name):
+            source.reject(line, f"has a secret of over {MAX_VALUE_CHARACTERS:,} characters")
+        else:
+            source.skip("a whole file")
     elif embedded := list(embedded_passwords(value)):
         for password, context in embedded:
             if _is_reference(password):
