@@ -202,3 +202,20 @@ def test_bad_input_names_the_line_and_never_the_value(load, text, message):
     with pytest.raises(KeyauditError, match=re.escape(message)) as error:
         load(text)
     assert "hunter2" not in str(error.value)
+
+
+TF_IAM = 'resource "aws_iam_account_password_policy" "a" {\n minimum_password_length = %s\n}\n'
+TF_POOL = 'resource "aws_cognito_user_pool" "a" {\n password_policy {\n minimum_length = %s\n}\n}\n'
+TF_VARIABLE = TF_IAM.replace("%s", "var.n") + 'variable "n" {\n default = %s\n}\n'
+
+
+@pytest.mark.parametrize("name", ["override.tf", "dev_override.tf"])
+@pytest.mark.parametrize("template", [TF_IAM, TF_POOL, TF_VARIABLE])
+def test_terraforms_override_files_win(load, write, template, name):
+    write(template % 7, name)
+    assert load(template % 20, "main.tf").min_length == 7
+
+
+def test_a_deeply_nested_terraform_index_is_unknown(load):
+    policy = load(TF_IAM % f"var.a[{'[' * 1000}8{']' * 1000}]", "main.tf")
+    assert "length" in policy.spec.unknown

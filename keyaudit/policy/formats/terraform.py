@@ -43,7 +43,8 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> list[Spec]:
     module = Module(document)
     resources = (b for b in module.root.blocks if b.labels[0] == "resource" and len(b.labels) == 3)
-    return [_read_resource(b, document, module) for b in resources if b.labels[1] in KEYS]
+    policies = (module.overridden(b) for b in resources if b.labels[1] in KEYS)
+    return [_read_resource(policy, document, module) for policy in policies]
 
 
 def _read_resource(resource: Block, document: Document, module: Module) -> Spec:

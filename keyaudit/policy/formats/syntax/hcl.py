@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lark import Tree
 
 MOST_HOPS = 20
+_OVERRIDES = ("*_override.tf", "override.tf")
 _WRAPPERS = ("expr_term", "string", "string_part", "interpolation")
 _LITERALS = ("int_lit", "float_lit", "literal_value", "string_part")
 
@@ -61,10 +62,24 @@ class Module:
             expression = target
         return Value(UNKNOWN, expression.source), variables
 
+    def overridden(self, block: Block) -> Block:
+        """With what the folder's override files replace: attributes, and inner blocks by kind."""
+        for root in self._mentioning(block.labels[-1], *_OVERRIDES):
+            for other in (other for other in root.blocks if other.labels == block.labels):
+                replaced = {inner.labels[-1] for inner in other.blocks}
+                kept = [inner for inner in block.blocks if inner.labels[-1] not in replaced]
+                attributes = block.attributes | other.attributes
+                block = Block(block.labels, attributes, kept + other.blocks)
+        return block
+
     def _definition(self, kind: str, name: str) -> Expression | None:
         """The last one wins, as Terraform ranks them."""
         found = None
-        for root in (*self._mentioning(name, "*.tf"), self.root):
+        for root in (
+            *self._mentioning(name, "*.tf"),
+            self.root,
+            *self._mentioning(name, *_OVERRIDES),
+        ):
             for block in root.blocks:
                 if kind == "local" and block.labels == ("locals",):
                     found = block.attributes.get(name, found)
@@ -127,7 +142,15 @@ def _subtrees(tree: "Tree[Any]") -> list["Tree[Any]"]:
 
 
 def _text(tree: "Tree[Any]") -> str:
-    return "".join(tree.scan_values(lambda token: token is not None)).strip().strip('"')
+    """Without recursion, since an expression may be nested to any depth."""
+    tokens: list[str] = []
+    pending: list[Any] = [tree]
+    while pending:
+        if isinstance(item := pending.pop(), str):
+            tokens.append(item)
+        elif item is not None:
+            pending += reversed(item.children)
+    return "".join(tokens).strip().strip('"')
 
 
 def _unwrapped(tree: "Tree[Any]") -> "Tree[Any]":
