@@ -232,3 +232,14 @@ def test_greps_lines_from_one_file_are_read_as_a_part_of_it(tmp_path, traps, tex
 def test_greps_lines_from_several_files_are_refused(load):
     with pytest.raises(KeyauditError, match="input:2: this is grep's output from several files"):
         load("/etc/security/pwquality.conf:minlen = 14\n/etc/login.defs:PASS_MAX_DAYS 90")
+
+
+def test_drop_ins_that_cannot_be_listed_stop_the_read(load, write, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied")
+
+    write("enforcing = 0", "pwquality.conf.d/a.conf")
+    with monkeypatch.context() as patch:  # The tests may run as root, whom no mode stops.
+        patch.setattr("pathlib.Path.iterdir", refuse)
+        with pytest.raises(KeyauditError, match=r"cannot read .*pwquality\.conf\.d"):
+            load("minlen = 20", "pwquality.conf")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from keyaudit.findings import KeyauditError
 from keyaudit.policy.formats.document import Document
 
 MOST_LINKS = 20
@@ -34,7 +35,13 @@ class Etc:
         return self._read(self.locate(name))
 
     def drop_ins(self, folder: Path | None) -> list[Document]:
-        paths = sorted(folder.glob("*.conf"), key=lambda path: path.name) if folder else []
+        if folder is None or not folder.is_dir():
+            return []
+        try:  # A glob would take a folder that may not be read for an empty one.
+            names = sorted(path.name for path in folder.iterdir())
+        except OSError as error:
+            raise KeyauditError(f"cannot read {folder}: {error.strerror}.") from None
+        paths = (folder / name for name in names if name.endswith(".conf"))
         return list(filter(None, (self._read(self._follow(path)) for path in paths)))
 
     def _read(self, path: Path | None) -> Document | None:
