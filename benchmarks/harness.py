@@ -42,6 +42,11 @@ def process_cost(command: Sequence[str | Path], repeat: int = 1) -> ProcessCost:
     return min(costs, key=lambda cost: cost.seconds)
 
 
+def peer_command(job: str) -> list[str]:
+    """Runs a job of peers.py on the file that is added to it."""
+    return [sys.executable, "-W", "ignore", str(Path(__file__).with_name("peers.py")), job]
+
+
 def row(measure: str, ours: str, peer: str = "", target: str = "") -> None:
     """Print one line of a Markdown table."""
     print(f"| {measure} | {ours} | {peer} | {target} |", flush=True)
@@ -58,7 +63,8 @@ def _launch(command: Sequence[str]) -> None:
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in ((0, 1) if command[0] == KEYAUDIT else (0,)):
+    expected = (0, 1) if Path(command[0]).name == "keyaudit" else (0,)
+    if os.waitstatus_to_exitcode(status) not in expected:
         sys.exit(f"{command[0]} failed")
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     print(time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6)

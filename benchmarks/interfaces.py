@@ -16,7 +16,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import workloads
-from harness import KEYAUDIT, best_seconds, process_cost
+from harness import KEYAUDIT, best_seconds, peer_command, process_cost
 
 from keyaudit import Policy, assess_source, audit_paths, estimate
 from keyaudit.generate import recipe
@@ -42,8 +42,7 @@ class Peer:
 
 
 def script(name: str, job: str, installed: bool = True) -> Peer:
-    path = Path(__file__).with_name("peers.py")
-    return Peer(name, [sys.executable, "-W", "ignore", str(path), job], installed)
+    return Peer(name, peer_command(job), installed)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Agreement and speed beside scipy, scikit-learn and `ent`."""
 
 import shutil
-import sys
 import tempfile
 import timeit
 from fractions import Fraction
@@ -9,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import KEYAUDIT, SAMPLES, best_seconds, header, process_cost, row
+from harness import KEYAUDIT, SAMPLES, best_seconds, header, peer_command, process_cost, row
 from scipy import stats
 from sklearn.metrics import mutual_info_score
 
@@ -17,14 +16,6 @@ from keyaudit import Distribution, measures
 
 ROCKYOU = SAMPLES / "passwords/rockyou-frequency-counts.txt"
 BONNEAU = "6.8092 8.9285 11.1016 15.8785 19.7985 21.0741"
-# Only the gains: no numbers in ranges, and no test against chance.
-PEER_GAIN = """
-import csv, sys
-from sklearn.metrics import mutual_info_score
-_, *rows = csv.reader(open(sys.argv[1]))
-*columns, target = zip(*rows)
-print([mutual_info_score(column, target) for column in columns])
-"""
 rng = np.random.default_rng(2027)
 
 
@@ -112,7 +103,7 @@ def gain_rows(folder):
         lines = map("u{},web{},{},t{},{},{}\n".format, *(column.tolist() for column in columns))
         path.write_text("user,host,hour,team,delay,weak\n" + "".join(lines))
         cost = process_cost([KEYAUDIT, "gain", path, "--target", "weak", "--tree"])
-        peer = process_cost([sys.executable, "-W", "ignore", "-c", PEER_GAIN, path])
+        peer = process_cost([*peer_command("scikit_learn"), path])
         row(
             f"keyaudit gain --tree, {size:,} rows",
             f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB ({peer.seconds / cost.seconds:.1f}x)",

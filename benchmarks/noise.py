@@ -19,16 +19,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from harness import KEYAUDIT, header, process_cost, row
+from harness import KEYAUDIT, header, peer_command, process_cost, row
 from noise_sources import SAMPLES, SOURCES, generate
 
 from keyaudit import assess_source
 
 HAS_PEER = find_spec("sp800_90b") is not None
 RACED = ("uniform_1bit", "biased_1bit", "ring_1bit", "biased_4bit", "uniform_8bit")
-PEER_PROGRAM = (
-    "import sys, sp800_90b; sp800_90b.Data(open(sys.argv[1], 'rb').read(), 1).h_initial()"
-)
 
 
 def timed(job, repeat=1):
@@ -114,7 +111,7 @@ def command_speed(folder):
     ours = process_cost([KEYAUDIT, "source", path, "--bits", "1"], 3).seconds
     figure, theirs = f"{ours:.2f} s", "not installed"
     if HAS_PEER:
-        seconds = process_cost([sys.executable, "-c", PEER_PROGRAM, path], 3).seconds
+        seconds = process_cost([*peer_command("nist"), path], 3).seconds
         figure, theirs = f"{figure} ({seconds / ours:.1f}x)", f"{seconds:.2f} s"
     row("the whole command, uniform_1bit", figure, theirs, "3x")
 
